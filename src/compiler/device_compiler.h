@@ -1,0 +1,38 @@
+// From Clang's device IR to everything that the runtime needs to run it.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <llvm/IR/Module.h>
+#include <llvm/Support/Error.h>
+#include <llvm/TargetParser/Triple.h>
+
+#include "image/image.h"
+
+namespace smelt {
+
+struct DeviceOptions {
+  std::string deviceLibrary;  ///< The path of device.bc.
+  llvm::Triple hostTriple;
+  /// The processor for the CPU backend's code, as LLVM names it; empty for the default.
+  std::string cpu;
+  bool fuseMultiplyAdd = true;  ///< nvcc's -fmad
+  bool preciseDivide = true;    ///< nvcc's -prec-div
+  bool preciseSqrt = true;      ///< nvcc's -prec-sqrt
+};
+
+/// The array of image::CpuKernel that DeviceProgram::cpuCode defines, with external linkage.
+inline constexpr const char* cpuKernelTableName = "__smelt_cpu_kernels";
+
+struct DeviceProgram {
+  image::Image image;
+  /// Optimised IR for the host triple, in the input's context. All else in it is internal.
+  std::unique_ptr<llvm::Module> cpuCode;
+};
+
+/// Compiles `module`, which is Clang's nvptx64 output at -O3 with line tables and no LLVM pass run.
+/// Consumes the module's contents. What the user must change is reported as SourceError.
+llvm::Expected<DeviceProgram> compileDevice(llvm::Module& module, const DeviceOptions& options);
+
+}  // namespace smelt

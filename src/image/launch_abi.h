@@ -1,0 +1,72 @@
+// How the runtime calls compiled kernels. Device code includes this file too.
+#pragma once
+
+#include <stdint.h>
+
+namespace smelt::image {
+
+/// What host code passes to __cudaRegisterFatBinary. Clang lays it out; smeltcc adds the table.
+struct CpuWorker;
+using CpuKernel = void (*)(CpuWorker* worker, uint64_t firstBlock, uint64_t endBlock);
+struct ModuleRecord {
+  uint32_t magic;
+  uint32_t version;
+  const void* image;
+  const CpuKernel* cpuKernels;  ///< One for each of Image::kernels, in order.
+};
+
+/// The start of every argument block. The block is aligned to `argumentAlignment` in memory.
+struct LaunchHeader {
+  uint64_t globals;    ///< Device address of the module's Globals.
+  uint64_t log;        ///< Device address of the LogHeader.
+  uint64_t arguments;  ///< Device address of this block, if Code::readsArgumentsFromMemory.
+  uint32_t gridDim[3];
+  uint32_t firstBlock[3];  ///< Added to the workgroup's index, so that a grid can run in slices.
+};
+inline constexpr uint32_t argumentAlignment = 256;
+
+/// The values fixed when a pipeline is built; in SPIR-V, the ids of 32-bit constants.
+enum class PipelineConstant : uint32_t {
+  BlockDimX,
+  BlockDimY,
+  BlockDimZ,
+  ThreadsPerBlock,  ///< The workgroup is one-dimensional, of this size.
+  /// Code::fixedSharedBytes + dynamic bytes + threads * Code::sharedBytesPerThread, rounded up to
+  /// a multiple of 16, and at least 16. More is harmless.
+  SharedBytes,
+};
+
+/// What a CPU kernel needs from the thread that runs it. The kernel runs the blocks
+/// [firstBlock, endBlock) in turn, numbered with x fastest, and ignores LaunchHeader::firstBlock.
+/// It may use 32 times Kernel::localBytes of stack, and more for spills.
+struct CpuWorker {
+  const void* arguments;  ///< The argument block. LaunchHeader::arguments points to it as well.
+  void* shared;           ///< `sharedBytes` of the worker's own, aligned to 256.
+  /// Returns at least `bytes` of the worker's own, aligned to 256. A call that asks for no more
+  /// than an earlier one did returns the same memory, untouched.
+  void* (*reserveScratch)(CpuWorker* worker, uint64_t bytes);
+  uint32_t blockDim[3];
+  uint32_t sharedBytes;  ///< As PipelineConstant::SharedBytes.
+};
+
+enum class DeviceFault : uint32_t { None, Assertion, Trap };
+
+/// The head of the buffer through which kernels print and fail; `capacity` bytes of records follow.
+struct LogHeader {
+  uint32_t fault;  ///< A DeviceFault.
+  uint32_t used;   ///< Bytes of whole records.
+  uint32_t capacity;
+  uint32_t dropped;  ///< Records for which there was no room.
+};
+
+enum class LogStream : uint32_t { Output, Error };
+
+/// One printf call. The format follows, then each argument. Text (the format, and an argument of
+/// %s) is stored with its terminator and padded to a multiple of 8 bytes. Any other argument takes
+/// 8 bytes: an integer zero-extended from its promoted type, a double, or an address.
+struct LogRecord {
+  uint32_t bytes;   ///< Including this header.
+  uint32_t stream;  ///< A LogStream.
+};
+
+}  // namespace smelt::image
