@@ -1,0 +1,201 @@
+// The C++ overloads of the runtime API, which take typed pointers, variables and kernels.
+#pragma once
+
+#include "../cuda_runtime_api.h"
+#include "../driver_functions.h"
+
+#ifdef __cplusplus
+// Programs include the runtime header inside extern "C", where templates are not allowed.
+extern "C++" {
+
+// Allocation
+
+template <class T>
+static inline cudaError_t cudaMalloc(T** pointer, size_t bytes) {
+  return ::cudaMalloc((void**)pointer, bytes);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocPitch(T** pointer, size_t* pitch, size_t width, size_t height) {
+  return ::cudaMallocPitch((void**)pointer, pitch, width, height);
+}
+
+template <class T>
+static inline cudaError_t cudaHostAlloc(T** pointer, size_t bytes, unsigned int flags) {
+  return ::cudaHostAlloc((void**)pointer, bytes, flags);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocHost(T** pointer, size_t bytes, unsigned int flags = 0) {
+  return ::cudaHostAlloc((void**)pointer, bytes, flags);
+}
+
+// Events
+
+static inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned int flags) {
+  return ::cudaEventCreateWithFlags(event, flags);
+}
+
+// Symbols
+
+template <class T>
+static inline cudaError_t cudaGetSymbolAddress(void** pointer, const T& symbol) {
+  return ::cudaGetSymbolAddress(pointer, (const void*)&symbol);
+}
+
+template <class T>
+static inline cudaError_t cudaGetSymbolSize(size_t* bytes, const T& symbol) {
+  return ::cudaGetSymbolSize(bytes, (const void*)&symbol);
+}
+
+template <class T>
+static inline cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from, size_t bytes,
+                                             size_t offset = 0,
+                                             cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+  return ::cudaMemcpyToSymbol((const void*)&symbol, from, bytes, offset, kind);
+}
+
+template <class T>
+static inline cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t bytes,
+                                                  size_t offset = 0,
+                                                  cudaMemcpyKind kind = cudaMemcpyHostToDevice,
+                                                  cudaStream_t stream = 0) {
+  return ::cudaMemcpyToSymbolAsync((const void*)&symbol, from, bytes, offset, kind, stream);
+}
+
+template <class T>
+static inline cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t bytes,
+                                               size_t offset = 0,
+                                               cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+  return ::cudaMemcpyFromSymbol(to, (const void*)&symbol, bytes, offset, kind);
+}
+
+template <class T>
+static inline cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, size_t bytes,
+                                                    size_t offset = 0,
+                                                    cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
+                                                    cudaStream_t stream = 0) {
+  return ::cudaMemcpyFromSymbolAsync(to, (const void*)&symbol, bytes, offset, kind, stream);
+}
+
+// Kernels
+
+template <class T>
+static inline cudaError_t cudaLaunchKernel(T* kernel, dim3 grid, dim3 block, void** arguments,
+                                           size_t sharedBytes = 0, cudaStream_t stream = 0) {
+  return ::cudaLaunchKernel((const void*)kernel, grid, block, arguments, sharedBytes, stream);
+}
+
+template <class T>
+static inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* kernel) {
+  return ::cudaFuncGetAttributes(attributes, (const void*)kernel);
+}
+
+template <class T>
+static inline cudaError_t cudaFuncSetAttribute(T* kernel, cudaFuncAttribute attribute, int value) {
+  return ::cudaFuncSetAttribute((const void*)kernel, attribute, value);
+}
+
+template <class T>
+static inline cudaError_t cudaFuncSetCacheConfig(T* kernel, cudaFuncCache config) {
+  return ::cudaFuncSetCacheConfig((const void*)kernel, config);
+}
+
+template <class T>
+static inline cudaError_t cudaFuncSetSharedMemConfig(T* kernel, cudaSharedMemConfig config) {
+  return ::cudaFuncSetSharedMemConfig((const void*)kernel, config);
+}
+
+// Occupancy
+
+template <class T>
+static inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, T kernel,
+                                                                        int blockSize,
+                                                                        size_t sharedBytes) {
+  return ::cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void*)kernel, blockSize,
+                                                         sharedBytes);
+}
+
+template <class T>
+static inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+    int* blocks, T kernel, int blockSize, size_t sharedBytes, unsigned int flags) {
+  return ::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, (const void*)kernel,
+                                                                  blockSize, sharedBytes, flags);
+}
+
+template <class T>
+static inline cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* sharedBytes, T* kernel,
+                                                                    int blocks, int blockSize) {
+  return ::cudaOccupancyAvailableDynamicSMemPerBlock(sharedBytes, (const void*)kernel, blocks,
+                                                     blockSize);
+}
+
+/// Finds the largest block size that keeps the most threads resident, and the grid that then fills
+/// the device. `sharedBytesFor` gives the dynamic shared memory that a block size needs.
+template <class SharedBytesFor, class T>
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(
+    int* minGridSize, int* blockSize, T kernel, SharedBytesFor sharedBytesFor,
+    int blockSizeLimit = 0, unsigned int flags = 0) {
+  if (!minGridSize || !blockSize) return cudaErrorInvalidValue;
+  int device = 0;
+  int multiprocessors = 0;
+  cudaFuncAttributes attributes;
+  cudaError_t status = ::cudaFuncGetAttributes(&attributes, (const void*)kernel);
+  if (status == cudaSuccess) status = ::cudaGetDevice(&device);
+  if (status == cudaSuccess) {
+    status = ::cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+  }
+  if (status != cudaSuccess) return status;
+
+  int size = attributes.maxThreadsPerBlock;
+  if (blockSizeLimit > 0 && blockSizeLimit < size) size = blockSizeLimit;
+  int bestBlocks = 0;
+  int bestSize = 0;
+  for (; size > 0; size = (size - 1) / 32 * 32) {
+    int blocks = 0;
+    status = ::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+        &blocks, (const void*)kernel, size, (size_t)sharedBytesFor(size), flags);
+    if (status != cudaSuccess) return status;
+    if (blocks * size > bestBlocks * bestSize) {
+      bestBlocks = blocks;
+      bestSize = size;
+    }
+  }
+  *minGridSize = bestBlocks * multiprocessors;
+  *blockSize = bestSize;
+  return cudaSuccess;
+}
+
+template <class SharedBytesFor, class T>
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(
+    int* minGridSize, int* blockSize, T kernel, SharedBytesFor sharedBytesFor,
+    int blockSizeLimit = 0) {
+  return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(
+      minGridSize, blockSize, kernel, sharedBytesFor, blockSizeLimit, cudaOccupancyDefault);
+}
+
+struct __SmeltFixedSharedBytes {
+  size_t bytes;
+  size_t operator()(int) const { return bytes; }
+};
+
+template <class T>
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int* minGridSize,
+                                                                      int* blockSize, T kernel,
+                                                                      size_t sharedBytes = 0,
+                                                                      int blockSizeLimit = 0,
+                                                                      unsigned int flags = 0) {
+  __SmeltFixedSharedBytes fixed = {sharedBytes};
+  return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(minGridSize, blockSize, kernel,
+                                                                 fixed, blockSizeLimit, flags);
+}
+
+template <class T>
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSize(int* minGridSize, int* blockSize,
+                                                             T kernel, size_t sharedBytes = 0,
+                                                             int blockSizeLimit = 0) {
+  return cudaOccupancyMaxPotentialBlockSizeWithFlags(minGridSize, blockSize, kernel, sharedBytes,
+                                                     blockSizeLimit, cudaOccupancyDefault);
+}
+}
+#endif
