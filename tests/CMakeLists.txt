@@ -1,0 +1,12 @@
+if(NOT SMELT_TESTS)
+  return()
+endif()
+
+enable_testing()
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Left out of the default target, so that ./dev demo builds no tests: build tests/runtime/all.
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/runtime/CMakeLists.txt)
+  add_subdirectory(runtime EXCLUDE_FROM_ALL)
+endif()

@@ -1,0 +1,98 @@
+"""Compiles and runs programs for the tests. conftest.py offers these functions as fixtures."""
+
+import contextlib
+import functools
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+TEST_BACKENDS = ["cpu", "vulkan"]
+HARDWARE = "gpu"
+VALIDATION_PREFIX = "Vulkan Validation:"
+HANG_SECONDS = 600
+
+
+def unavailable(reason):
+    """Skips a test that lacks a tool. In CI, which must run every test, fails it."""
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def run(*command, cwd=None, env=None, check=True):
+    """Runs a command, with `env` added to the environment. A hang kills its children too."""
+    words = [str(word) for word in command]
+    with subprocess.Popen(
+        words,
+        cwd=cwd,
+        env=os.environ | {name: str(value) for name, value in (env or {}).items()},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+    ) as process:
+        try:
+            streams = process.communicate(timeout=HANG_SECONDS)
+        except BaseException:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            raise
+    stdout, stderr = (stream.decode(errors="backslashreplace") for stream in streams)
+    if check and process.returncode != 0:
+        pytest.fail(f"{shlex.join(words)} exited with {process.returncode}\n{stdout}{stderr}")
+    return subprocess.CompletedProcess(words, process.returncode, stdout, stderr)
+
+
+def smeltcc(*args, cwd=None, check=True):
+    return run(BUILD / "bin" / "smeltcc", *args, cwd=cwd, check=check)
+
+
+@functools.cache
+def has_software_vulkan():
+    return run(ROOT / "dev", "on", "vulkan", "true", check=False).returncode == 0
+
+
+@functools.cache
+def has_hardware_gpu():
+    """Whether the device that programs get by default, which is listed first, is a GPU."""
+    devices = run("env", "-u", "SMELT_BACKEND", BUILD / "bin" / "smelt", "devices").stdout
+    return "cpu" not in devices.splitlines()[0].lower().split()
+
+
+def run_on(backend, program, *args, env=None, check=True):
+    """Runs a program on a backend. A validation message fails the test, whatever `check` is."""
+    if backend == HARDWARE:
+        if not has_hardware_gpu():
+            pytest.skip("this machine has no hardware GPU")
+        return run("env", "-u", "SMELT_BACKEND", program, *args, env=env, check=check)
+    if backend == "vulkan" and not has_software_vulkan():
+        unavailable("software Vulkan is not installed")
+    result = run(ROOT / "dev", "on", backend, program, *args, env=env, check=check)
+    if VALIDATION_PREFIX in result.stderr:
+        pytest.fail(f"the validation layers objected to {program}:\n{result.stderr}")
+    return result
+
+
+def validate_spirv(folder):
+    """Checks the modules that `smeltcc --keep --keep-dir FOLDER` left."""
+    validator = shutil.which(os.environ.get("SPIRV_VAL", "spirv-val"))
+    if not validator:
+        unavailable("spirv-val is not installed")
+    modules = sorted(folder.glob("*.spv"))
+    assert modules, f"smeltcc left no SPIR-V module in {folder}"
+    for module in modules:
+        run(
+            validator,
+            "--target-env",
+            "vulkan1.2",
+            "--scalar-block-layout",
+            "--workgroup-scalar-block-layout",
+            module,
+        )
