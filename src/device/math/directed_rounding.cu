@@ -1,0 +1,157 @@
+// Arithmetic and conversions in a named rounding mode. No shading language offers the directed
+// modes, so they work on integers, which also makes them exact where subnormals are flushed.
+#include <smelt/device/conversions.h>
+#include <smelt/device/rounding.h>
+
+#include "number.h"
+
+namespace smelt {
+namespace {
+
+/// Named by CUDA's suffixes: to nearest, towards zero, up and down.
+enum class Mode { rn, rz, ru, rd };
+
+/// Shifts right, and sets the lowest bit if any set bit is lost.
+template <class Integer>
+INLINE Integer shiftKeepingSticky(Integer x, int shift) {
+  if (shift >= int(8 * sizeof(Integer))) return x != 0;
+  return x >> shift | (x >> shift << shift != x);
+}
+
+/// Rounds digits * 2^exponent, which is not zero, in a directed mode.
+template <class T>
+INLINE T pack(bool negative, uint64_t digits, int exponent, Mode mode) {
+  int zeros = __builtin_clzll(digits), biased = exponent + 63 - zeros + bias<T>;
+  int dropped = 63 - fractionBits<T> + atLeast(1 - biased, 0);
+  uint64_t withSticky = shiftKeepingSticky(digits << zeros, dropped - 1);
+  Bits<T> bits = (Bits<T>(atLeast(biased - 1, 0)) << fractionBits<T>)+Bits<T>(withSticky >> 1);
+  bool inexact = withSticky & 1, overflows = biased > 2 * bias<T>;
+  if (overflows) bits = toBits(infinity<T>) - 1;
+  if ((inexact || overflows) && mode == (negative ? Mode::rd : Mode::ru)) bits++;
+  return fromBits<T>(negative ? bits | signMask<T> : bits);
+}
+
+/// Stands in for a subnormal where only its being finite and non-zero matters.
+template <class T>
+INLINE T unitUnlessSpecial(T x) {
+  return isFiniteNonZero(x) ? copysign(T(1), x) : x;
+}
+
+template <class T>
+OUTLINED T directedFma(T a, T b, T c, Mode mode) {
+  bool productSign = hasSign(a) != hasSign(b);
+  T zero = mode == Mode::rd ? T(-0.0) : T(0);
+  if (!isFinite(a) || !isFinite(b) || !isFinite(c))
+    return unitUnlessSpecial(a) * unitUnlessSpecial(b) + c;
+  if (isZero(a) || isZero(b)) return isZero(c) && hasSign(c) != productSign ? zero : c;
+
+  // Both terms start near bit 124, so aligning loses bits only where little can cancel.
+  constexpr int productShift = 124 - 2 * fractionBits<T>, addendShift = 124 - fractionBits<T>;
+  Scaled<uint64_t> x = splitToInteger(a), y = splitToInteger(b), z = splitToInteger(c);
+  int productExponent = x.exponent + y.exponent - productShift;
+  int addendExponent = isZero(c) ? productExponent : z.exponent - addendShift;
+  int exponent = atLeast(productExponent, addendExponent);
+  Uint128 product =
+      shiftKeepingSticky(Uint128(x.value) * y.value << productShift, exponent - productExponent);
+  Uint128 addend = shiftKeepingSticky(Uint128(isZero(c) ? 0 : z.value) << addendShift,
+                                      exponent - addendExponent);
+
+  Uint128 sum = productSign == hasSign(c) ? product + addend : product - addend;
+  if (sum == 0) return zero;
+  bool flipped = sum >> 127;
+  if (flipped) sum = -sum;
+  int excess = atLeast(64 - leadingZeros(sum), 0);
+  return pack<T>(productSign != flipped, shiftKeepingSticky(sum, excess), exponent + excess, mode);
+}
+
+/// Rounds nearest * 2^exponent anew, given the sign of what rounding to nearest left out.
+template <class T>
+INLINE T redirect(bool negative, T nearest, T residual, int exponent, Mode mode) {
+  auto [digits, shift] = splitToInteger(nearest);
+  return pack<T>(negative, 4 * digits + (residual > 0) - (residual < 0), exponent + shift - 2,
+                 mode);
+}
+
+template <class T>
+OUTLINED T directedDivide(T a, T b, Mode mode) {
+  if (!isFiniteNonZero(a) || !isFiniteNonZero(b))
+    return unitUnlessSpecial(a) / unitUnlessSpecial(b);
+  Scaled<T> x = split(a), y = split(b);
+  T quotient = x.value / y.value;
+  return redirect(hasSign(a) != hasSign(b), quotient, fma(-quotient, y.value, x.value),
+                  x.exponent - y.exponent, mode);
+}
+
+template <class T>
+OUTLINED T directedSqrt(T a, Mode mode) {
+  if (!isFinitePositive(a)) return sqrt(unitUnlessSpecial(a));
+  auto [value, exponent] = split(a);
+  if (exponent & 1) value *= 2;
+  T root = sqrt(value);
+  return redirect(false, root, fma(-root, root, value), exponent >> 1, mode);
+}
+
+template <class T>
+INLINE T add(T a, T b, Mode mode) {
+  return mode == Mode::rn ? a + b : directedFma(a, T(1), b, mode);
+}
+
+template <class T>
+INLINE T multiply(T a, T b, Mode mode) {
+  T neutral = mode == Mode::rd ? T(0) : T(-0.0);
+  return mode == Mode::rn ? a * b : directedFma(a, b, neutral, mode);
+}
+
+template <class T>
+INLINE T multiplyAdd(T a, T b, T c, Mode mode) {
+  return mode == Mode::rn ? fma(a, b, c) : directedFma(a, b, c, mode);
+}
+
+template <class T>
+INLINE T divide(T a, T b, Mode mode) {
+  return mode == Mode::rn ? a / b : directedDivide(a, b, mode);
+}
+
+template <class T>
+INLINE T squareRoot(T a, Mode mode) {
+  return mode == Mode::rn ? sqrt(a) : directedSqrt(a, mode);
+}
+
+template <class T, class Integer>
+INLINE T convert(Integer x, Mode mode) {
+  return x == 0 ? 0 : pack<T>(x < 0, x < 0 ? -uint64_t(x) : uint64_t(x), 0, mode);
+}
+
+template <class T>
+INLINE T convert(double x, Mode mode) {
+  auto [digits, exponent] = splitToInteger(x);
+  return isFiniteNonZero(x) ? pack<T>(hasSign(x), digits, exponent, mode) : T(x);
+}
+
+}  // namespace
+}  // namespace smelt
+
+using namespace smelt;
+
+#define EXPORT_ARITHMETIC(T, prefix, mode)                                     \
+  EXPORT T prefix##add_##mode(T a, T b) { return add(a, b, Mode::mode); }      \
+  EXPORT T prefix##sub_##mode(T a, T b) { return add(a, -b, Mode::mode); }     \
+  EXPORT T prefix##mul_##mode(T a, T b) { return multiply(a, b, Mode::mode); } \
+  EXPORT T prefix##div_##mode(T a, T b) { return divide(a, b, Mode::mode); }   \
+  EXPORT T prefix##rcp_##mode(T a) { return divide(T(1), a, Mode::mode); }     \
+  EXPORT T prefix##sqrt_##mode(T a) { return squareRoot(a, Mode::mode); }
+#define EXPORT_FMA(T, name, mode) \
+  EXPORT T name##_##mode(T a, T b, T c) { return multiplyAdd(a, b, c, Mode::mode); }
+#define EXPORT_MODE(mode)              \
+  EXPORT_ARITHMETIC(float, __f, mode)  \
+  EXPORT_ARITHMETIC(double, __d, mode) \
+  EXPORT_FMA(float, __fmaf, mode)      \
+  EXPORT_FMA(float, __fmaf_ieee, mode) \
+  EXPORT_FMA(double, __fma, mode)
+__SMELT_ROUNDING_MODES(EXPORT_MODE)
+
+#define EXPORT_CONVERSION(name, To, From)                          \
+  EXPORT To name##_rz(From x) { return convert<To>(x, Mode::rz); } \
+  EXPORT To name##_ru(From x) { return convert<To>(x, Mode::ru); } \
+  EXPORT To name##_rd(From x) { return convert<To>(x, Mode::rd); }
+__SMELT_INEXACT_CONVERSIONS(EXPORT_CONVERSION)

@@ -1,0 +1,124 @@
+// Functions whose results are exact: exponents, remainders and neighbours.
+#include "number.h"
+
+namespace smelt {
+namespace {
+
+template <class T>
+INLINE T frexp(T x, int* exponentOut) {
+  auto [value, exponent] = split(x, T(0.5));
+  *exponentOut = isFiniteNonZero(x) ? exponent : 0;
+  return isFiniteNonZero(x) ? copysign(value, x) : x;
+}
+
+template <class T>
+INLINE int ilogb(T x) {
+  if (isFiniteNonZero(x)) return split(x).exponent;
+  return abs(x) == infinity<T> ? INT32_MAX : INT32_MIN;
+}
+
+template <class T>
+INLINE T logb(T x) {
+  if (isFiniteNonZero(x)) return T(split(x).exponent);
+  return isZero(x) ? -infinity<T> : abs(x);
+}
+
+template <class T>
+INLINE T scalbn(T x, int n) {
+  if (n > -bias<T> && n <= bias<T>) return x * powerOfTwo<T>(n);
+  constexpr int reach = bias<T> + fractionBits<T> + 2;
+  auto [value, exponent] = split(x);
+  exponent = clamp(exponent + clamp(n, -2 * reach, 2 * reach), -reach, reach);
+  return isFiniteNonZero(x) ? copysign(scale(value, exponent), x) : x;
+}
+
+template <class T>
+INLINE T modf(T x, T* whole) {
+  *whole = trunc(x);
+  return copysign(abs(x) == infinity<T> ? 0 : x - trunc(x), x);
+}
+
+template <class T>
+INLINE T fdim(T x, T y) {
+  return x <= y ? 0 : x - y;
+}
+
+template <class T>
+INLINE T nextafter(T x, T target) {
+  if (x != x || target != target) return x + target;
+  if (isZero(x)) return isZero(target) ? target : fromBits<T>((toBits(target) & signMask<T>) | 1);
+  if (toBits(x) == toBits(target)) return target;
+  bool outwards = hasSign(x) == hasSign(target) && toBits(target) > toBits(x);
+  return fromBits<T>(outwards ? toBits(x) + 1 : toBits(x) - 1);
+}
+
+template <class T>
+struct Division {
+  T quotient, remainder;
+};
+
+/// For positive numbers whose quotient is below 2^fractionBits. Rounding can only make the
+/// quotient one too large, and the fused remainder is exact.
+template <class T>
+INLINE Division<T> divideWhole(T a, T b) {
+  if (a < b) return {0, a};
+  T quotient = trunc(a / b), remainder = fma(-quotient, b, a);
+  if (remainder < 0) return {quotient - 1, remainder + b};
+  return {quotient, remainder};
+}
+
+/// Removes multiples of `b` from `a` until the quotient is small, a mantissa's worth at a time.
+template <class T>
+OUTLINED T shortenDividend(T a, T b) {
+  while (a >= b * powerOfTwo<T>(fractionBits<T>)) {
+    int gap = split(a).exponent - split(b).exponent;
+    a = divideWhole(a, scalbn(b, gap - (fractionBits<T> - 1))).remainder;
+  }
+  return a;
+}
+
+template <class T>
+INLINE T fmod(T x, T y) {
+  T a = abs(x), b = abs(y);
+  if (!(a < infinity<T> && b > 0)) return notANumber<T>;
+  if (a >= b * powerOfTwo<T>(fractionBits<T>)) [[unlikely]]
+    a = shortenDividend(a, b);
+  return copysign(divideWhole(a, b).remainder, x);
+}
+
+template <class T>
+INLINE T remquo(T x, T y, int* quotientOut) {
+  T b = abs(y);
+  auto [whole, remainder] = divideWhole(fmod(abs(x), 8 * b), b);
+  int quotient = whole == whole ? int(whole) : 0;
+  if (2 * remainder > b || (2 * remainder == b && quotient & 1)) {
+    remainder -= b;
+    quotient++;
+  }
+  *quotientOut = hasSign(x) == hasSign(y) ? quotient & 7 : -(quotient & 7);
+  return hasSign(x) ? -remainder : remainder;
+}
+
+template <class T>
+INLINE T remainder(T x, T y) {
+  int quotient;
+  return remquo(x, y, &quotient);
+}
+
+}  // namespace
+}  // namespace smelt
+
+EXPORT_UNARY(logb, logb)
+EXPORT_BINARY(fdim, fdim)
+EXPORT_BINARY(nextafter, nextafter)
+EXPORT_BINARY(fmod, fmod)
+EXPORT_BINARY(remainder, remainder)
+
+#define EXPORT_OTHERS(T, f)                                                        \
+  EXPORT T __nv_frexp##f(T x, int* exponent) { return smelt::frexp(x, exponent); } \
+  EXPORT int __nv_ilogb##f(T x) { return smelt::ilogb(x); }                        \
+  EXPORT T __nv_scalbn##f(T x, int n) { return smelt::scalbn(x, n); }              \
+  EXPORT T __nv_modf##f(T x, T* whole) { return smelt::modf(x, whole); }           \
+  EXPORT T __nv_remquo##f(T x, T y, int* quotient) { return smelt::remquo(x, y, quotient); }
+EXPORT_OTHERS(double, )
+EXPORT_OTHERS(float, f)
