@@ -1,0 +1,16 @@
+# Not Clang's CMake package: on Debian it insists on every one of Clang's tools.
+find_library(SMELT_CLANG_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
+
+add_library(smelt_frontend STATIC
+  clang_arguments.cpp
+  clang_pass.cpp
+  dependency_recorder.cpp
+  device_build.cpp
+  diagnostic_log.cpp
+  frontend.cpp
+  layout_check.cpp
+  registration.cpp
+)
+target_include_directories(smelt_frontend PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(smelt_frontend
+  PRIVATE smelt_compiler smelt_image smelt_llvm ${SMELT_CLANG_LIBRARY})

@@ -1,0 +1,214 @@
+#include "compiler/frontend/clang_pass.h"
+
+#include <mutex>
+
+#include <clang/Basic/DiagnosticFrontend.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/Stack.h>
+#include <clang/Basic/TargetInfo.h>
+#include <clang/CodeGen/BackendUtil.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/TargetSelect.h>
+
+#include "compiler/frontend/dependency_recorder.h"
+#include "compiler/frontend/diagnostic_log.h"
+
+namespace smelt {
+namespace {
+
+void initialiseTargets() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    llvm::InitializeAllTargets();
+    llvm::InitializeAllTargetMCs();
+    llvm::InitializeAllAsmPrinters();
+    llvm::InitializeAllAsmParsers();
+  });
+}
+
+/// Apple's C++ ABI reuses a base's tail padding by other rules than the device's default, which
+/// would corrupt arguments. Clang has no flag that gives the device the host's ABI.
+struct AbiSetter : clang::TargetInfo {
+  static void copy(const clang::TargetInfo& host, clang::TargetInfo& device) {
+    device.*& AbiSetter::TheCXXABI = host.getCXXABI();
+  }
+};
+
+void configureCuda(clang::CompilerInstance& compiler) {
+  // Clang's wrappers must precede the C++ library's headers, even when -isystem names those.
+  clang::HeaderSearchOptions& search = compiler.getHeaderSearchOpts();
+  search.UserEntries.emplace(search.UserEntries.begin(),
+                             search.ResourceDir + "/include/cuda_wrappers", clang::frontend::System,
+                             /*isFramework=*/false, /*ignoreSysRoot=*/true);
+  // nvcc lets a stray `#pragma unroll` pass. Clang drops it too, but has no flag for this error.
+  compiler.getDiagnostics().setSeverity(clang::diag::err_pragma_loop_precedes_nonloop,
+                                        clang::diag::Severity::Warning, {});
+  if (compiler.getLangOpts().CUDAIsDevice) {
+    AbiSetter::copy(*compiler.getAuxTarget(), compiler.getTarget());
+  }
+}
+
+/// Reports what LLVM finds, such as bad inline assembly, through Clang.
+class BackendDiagnostics : public llvm::DiagnosticHandler {
+ public:
+  explicit BackendDiagnostics(clang::DiagnosticsEngine& engine) : engine_(engine) {}
+
+  bool handleDiagnostics(const llvm::DiagnosticInfo& info) override {
+    if (info.getSeverity() != llvm::DS_Error) return true;
+    std::string text;
+    uint64_t place = 0;
+    if (const auto* assembly = llvm::dyn_cast<llvm::DiagnosticInfoSrcMgr>(&info)) {
+      text = assembly->getSMDiag().getMessage();
+      place = assembly->getLocCookie();
+    } else if (const auto* operand = llvm::dyn_cast<llvm::DiagnosticInfoInlineAsm>(&info)) {
+      text = operand->getMsgStr().str();
+      place = operand->getLocCookie();
+    } else {
+      llvm::raw_string_ostream stream(text);
+      llvm::DiagnosticPrinterRawOStream printer(stream);
+      info.print(printer);
+    }
+    engine_.Report(clang::SourceLocation::getFromRawEncoding(place), clang::diag::err_fe_inline_asm)
+        << text;
+    return true;
+  }
+
+ private:
+  clang::DiagnosticsEngine& engine_;
+};
+
+class GenerateIr : public clang::ASTFrontendAction {
+ public:
+  explicit GenerateIr(llvm::LLVMContext& context) : context_(context) {}
+
+  clang::CodeGenerator& generator() const { return *generator_; }
+
+ protected:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef file) override {
+    auto generator = clang::CreateLLVMCodeGen(compiler, file, context_);
+    generator_ = generator.get();
+    return generator;
+  }
+
+ private:
+  llvm::LLVMContext& context_;
+  clang::CodeGenerator* generator_ = nullptr;
+};
+
+class PrintPreprocessed : public clang::PreprocessorFrontendAction {
+ public:
+  explicit PrintPreprocessed(llvm::raw_ostream& text) : text_(text) {}
+
+ protected:
+  void ExecuteAction() override {
+    clang::CompilerInstance& compiler = getCompilerInstance();
+    compiler.getPreprocessorOutputOpts().ShowCPP = 1;
+    clang::DoPrintPreprocessedInput(compiler.getPreprocessor(), &text_,
+                                    compiler.getPreprocessorOutputOpts());
+  }
+
+ private:
+  llvm::raw_ostream& text_;
+};
+
+}  // namespace
+
+struct ClangPass::State {
+  DiagnosticLog log;
+  std::shared_ptr<DependencyRecorder> recorder = std::make_shared<DependencyRecorder>();
+  llvm::LLVMContext context;
+  GenerateIr generateIr{context};
+  std::unique_ptr<clang::CompilerInstance> compiler;  ///< Null if the command line is wrong.
+
+  std::shared_ptr<clang::CompilerInvocation> interpret(const std::vector<std::string>& words) {
+    std::vector<const char*> arguments;
+    arguments.reserve(words.size());
+    for (const std::string& word : words) arguments.push_back(word.c_str());
+    clang::CreateInvocationOptions options;
+    options.Diags = clang::CompilerInstance::createDiagnostics(
+        *llvm::vfs::getRealFileSystem(), log.options(), &log, /*ShouldOwnClient=*/false);
+    auto invocation = clang::createInvocation(arguments, options);
+    return log.getNumErrors() == 0 ? std::move(invocation) : nullptr;
+  }
+
+  bool run(clang::FrontendAction& action) {
+    clang::noteBottomOfStack();
+    if (!compiler || !compiler->createTarget()) return false;
+    if (compiler->getLangOpts().CUDA) configureCuda(*compiler);
+    if (!action.BeginSourceFile(*compiler, compiler->getFrontendOpts().Inputs.front())) {
+      return false;
+    }
+    return !llvm::errorToBool(action.Execute()) && log.getNumErrors() == 0;
+  }
+
+  bool runBackend(clang::BackendAction action, std::unique_ptr<llvm::raw_pwrite_stream> out) {
+    clang::emitBackendOutput(*compiler, compiler->getCodeGenOpts(),
+                             compiler->getTarget().getDataLayoutString(),
+                             generateIr.generator().GetModule(), action,
+                             compiler->getVirtualFileSystemPtr(), std::move(out));
+    return log.getNumErrors() == 0;
+  }
+};
+
+ClangPass::ClangPass(const std::vector<std::string>& commandLine)
+    : state_(std::make_unique<State>()) {
+  initialiseTargets();
+  auto invocation = state_->interpret(commandLine);
+  if (!invocation) return;
+  state_->log.options() = invocation->getDiagnosticOpts();
+  state_->compiler = std::make_unique<clang::CompilerInstance>(std::move(invocation));
+  clang::CompilerInstance& compiler = *state_->compiler;
+  compiler.createVirtualFileSystem(state_->recorder->watch(llvm::vfs::getRealFileSystem()));
+  compiler.createDiagnostics(&state_->log, /*ShouldOwnClient=*/false);
+  compiler.addDependencyCollector(state_->recorder);
+  state_->context.setDiagnosticHandler(
+      std::make_unique<BackendDiagnostics>(compiler.getDiagnostics()));
+}
+
+ClangPass::~ClangPass() = default;
+
+bool ClangPass::preprocess(llvm::raw_ostream& text) {
+  PrintPreprocessed action(text);
+  return state_->run(action);
+}
+
+bool ClangPass::parse() { return state_->run(state_->generateIr); }
+
+llvm::Module& ClangPass::module() { return *state_->generateIr.generator().GetModule(); }
+
+const clang::Decl* ClangPass::declarationOf(llvm::StringRef symbol) const {
+  return state_->generateIr.generator().GetDeclForMangledName(symbol);
+}
+
+bool ClangPass::optimise() { return state_->runBackend(clang::Backend_EmitNothing, nullptr); }
+
+bool ClangPass::emitObject(llvm::raw_pwrite_stream& object, bool holdsKernels) {
+  clang::CodeGenOptions& options = state_->compiler->getCodeGenOpts();
+  options.DisableLLVMPasses = true;
+  if (holdsKernels) {
+    // At -O0 the host's functions are marked optnone, and so stay as they are.
+    options.OptimizationLevel = 3;
+    state_->compiler->getLangOpts().setDefaultFPContractMode(clang::LangOptions::FPM_On);
+  }
+  return state_->runBackend(clang::Backend_EmitObj, std::make_unique<llvm::buffer_ostream>(object));
+}
+
+bool ClangPass::failed() const { return state_->log.getNumErrors() != 0; }
+
+void ClangPass::addDependenciesTo(Dependencies& all) const {
+  all.insert(state_->recorder->files().begin(), state_->recorder->files().end());
+}
+
+void ClangPass::flushDiagnostics(llvm::raw_ostream& out, std::set<std::string>& shown) {
+  state_->log.flush(out, shown);
+}
+
+}  // namespace smelt

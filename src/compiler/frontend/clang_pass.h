@@ -1,0 +1,55 @@
+// One run of Clang over a source file. Its syntax tree lives as long as it does.
+#pragma once
+
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <llvm/ADT/StringRef.h>
+
+#include "compiler/frontend/frontend.h"
+
+namespace clang {
+class Decl;
+}  // namespace clang
+
+namespace llvm {
+class Module;
+}  // namespace llvm
+
+namespace smelt {
+
+/// Each step returns whether it succeeded. Two passes may parse or preprocess at the same time.
+class ClangPass {
+ public:
+  explicit ClangPass(const std::vector<std::string>& commandLine);
+  ~ClangPass();
+  ClangPass(const ClangPass&) = delete;
+  ClangPass& operator=(const ClangPass&) = delete;
+
+  bool preprocess(llvm::raw_ostream& text);
+
+  /// Builds module(), and runs no LLVM pass on it.
+  bool parse();
+  llvm::Module& module();
+  const clang::Decl* declarationOf(llvm::StringRef symbol) const;
+
+  /// Runs the passes that the command line's -O asks for.
+  bool optimise();
+
+  /// With `holdsKernels`, the host's flags do not slow the machine code or change its rounding.
+  bool emitObject(llvm::raw_pwrite_stream& object, bool holdsKernels);
+
+  bool failed() const;
+  void addDependenciesTo(Dependencies& all) const;
+
+  /// As DiagnosticLog::flush.
+  void flushDiagnostics(llvm::raw_ostream& out, std::set<std::string>& shown);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace smelt

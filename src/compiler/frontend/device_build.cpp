@@ -1,0 +1,73 @@
+#include "compiler/frontend/device_build.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/raw_ostream.h>
+#include <llvm/Support/xxhash.h>
+#include <llvm/TargetParser/Host.h>
+
+namespace smelt {
+namespace {
+
+llvm::Expected<std::string> resolveCpu(const std::string& name, const llvm::Triple& triple) {
+  if (name.empty()) return name;
+  const std::string cpu = name == "native" ? llvm::sys::getHostCPUName().str() : name;
+  std::string problem;
+  const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, problem);
+  if (target == nullptr) return llvm::createStringError(problem);
+  const std::unique_ptr<llvm::MCSubtargetInfo> info(target->createMCSubtargetInfo(triple, "", ""));
+  if (info->isCPUStringValid(cpu)) return cpu;
+  return llvm::createStringError("--cpu: '" + cpu + "' is not a processor of " + triple.str());
+}
+
+/// Templates make mangled names longer than a file's name may be.
+std::string fileNamePart(const std::string& kernel) {
+  constexpr size_t longest = 120;
+  if (kernel.size() <= longest) return kernel;
+  return kernel.substr(0, longest) + "-" + llvm::utohexstr(llvm::xxh3_64bits(kernel));
+}
+
+llvm::Error keepSpirV(const std::string& prefix, const image::Kernel& kernel) {
+  for (size_t index = 0; index < kernel.forms.size(); ++index) {
+    const image::Code& form = kernel.forms[index];
+    if (form.format != image::CodeFormat::SpirV) continue;
+    const std::string path =
+        prefix + "." + fileNamePart(kernel.name) + "." + std::to_string(index) + ".spv";
+    llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream& out) {
+      out.write(reinterpret_cast<const char*>(form.bytes.data()), form.bytes.size());
+      return llvm::Error::success();
+    });
+    if (error) return error;
+  }
+  return llvm::Error::success();
+}
+
+}  // namespace
+
+llvm::Error keepDeviceIr(const CompileJob& job, const llvm::Module& module) {
+  if (job.keepPrefix.empty()) return llvm::Error::success();
+  return llvm::writeToOutput(job.keepPrefix + ".device.ll", [&](llvm::raw_ostream& out) {
+    module.print(out, nullptr);
+    return llvm::Error::success();
+  });
+}
+
+llvm::Expected<DeviceProgram> buildDeviceProgram(const CompileJob& job, llvm::Module& module,
+                                                 const llvm::Triple& hostTriple) {
+  auto cpu = resolveCpu(job.device.cpu, hostTriple);
+  if (!cpu) return cpu.takeError();
+  auto program = compileDevice(module, {.deviceLibrary = job.deviceLibrary,
+                                        .hostTriple = hostTriple,
+                                        .cpu = *cpu,
+                                        .fuseMultiplyAdd = job.device.fuseMultiplyAdd,
+                                        .preciseDivide = job.device.preciseDivide,
+                                        .preciseSqrt = job.device.preciseSqrt});
+  if (!program || job.keepPrefix.empty()) return program;
+  for (const image::Kernel& kernel : program->image.kernels) {
+    if (llvm::Error error = keepSpirV(job.keepPrefix, kernel)) return error;
+  }
+  return program;
+}
+
+}  // namespace smelt

@@ -1,0 +1,16 @@
+// Takes the device pass's module through the compiler, and keeps what --keep asks for.
+#pragma once
+
+#include "compiler/device_compiler.h"
+#include "compiler/frontend/frontend.h"
+
+namespace smelt {
+
+/// Writes PREFIX.device.ll, if the job keeps its intermediate files.
+llvm::Error keepDeviceIr(const CompileJob& job, const llvm::Module& module);
+
+/// compileDevice with the job's options. Writes PREFIX.KERNEL.FORM.spv, if the job keeps them.
+llvm::Expected<DeviceProgram> buildDeviceProgram(const CompileJob& job, llvm::Module& module,
+                                                 const llvm::Triple& hostTriple);
+
+}  // namespace smelt

@@ -1,0 +1,116 @@
+#include "compiler/frontend/frontend.h"
+
+#include <llvm/Support/raw_ostream.h>
+#include <llvm/Support/thread.h>
+
+#include "compiler/frontend/clang_arguments.h"
+#include "compiler/frontend/clang_pass.h"
+#include "compiler/frontend/device_build.h"
+#include "compiler/frontend/layout_check.h"
+#include "compiler/frontend/registration.h"
+#include "compiler/source_error.h"
+
+namespace smelt {
+namespace {
+
+/// The passes over one file: the host's, and for CUDA the device's.
+class Compilation {
+ public:
+  Compilation(const CompileJob& job, llvm::raw_ostream& messages)
+      : job_(job), messages_(messages), host_(hostArguments(job)) {
+    if (job.language == Language::Cuda) device_.emplace(deviceArguments(job));
+  }
+
+  bool preprocess(llvm::raw_ostream& text) {
+    if (!device_) return host_.preprocess(text);
+    llvm::raw_null_ostream unused;
+    return inParallel([&] { return host_.preprocess(unused); },
+                      [&] { return device_->preprocess(text); });
+  }
+
+  bool compile(llvm::raw_pwrite_stream& object) {
+    if (!device_) return host_.parse() && compileHostAlone(object);
+    ClangPass& device = *device_;
+    if (!inParallel([&] { return host_.parse(); }, [&] { return device.parse(); })) return false;
+    flushDiagnostics();
+    if (!succeeds(keepDeviceIr(job_, device.module()))) return false;
+
+    const std::vector<Registration> registrations = findRegistrations(host_.module());
+    if (registrations.empty()) return compileHostAlone(object);
+    checkLayouts(host_, device, registrations);
+    return !host_.failed() && compileWithKernels(device.module(), object);
+  }
+
+  std::optional<Dependencies> finish(bool succeeded) {
+    flushDiagnostics();
+    if (!succeeded) return std::nullopt;
+    Dependencies files;
+    host_.addDependenciesTo(files);
+    if (device_) device_->addDependenciesTo(files);
+    return files;
+  }
+
+ private:
+  /// Reading the C++ library's headers is most of a small file's time, and both passes do it.
+  static bool inParallel(llvm::function_ref<bool()> first, llvm::function_ref<bool()> second) {
+    const std::optional<unsigned> stackBytes = 16U << 20;  // macOS's default is too small to parse.
+    bool secondSucceeded = false;
+    llvm::thread worker(stackBytes, [&] { secondSucceeded = second(); });
+    const bool firstSucceeded = first();
+    worker.join();
+    return firstSucceeded && secondSucceeded;
+  }
+
+  bool compileHostAlone(llvm::raw_pwrite_stream& object) {
+    return host_.optimise() && host_.emitObject(object, /*holdsKernels=*/false);
+  }
+
+  bool compileWithKernels(llvm::Module& deviceIr, llvm::raw_pwrite_stream& object) {
+    auto program = buildDeviceProgram(job_, deviceIr, host_.module().getTargetTriple());
+    if (!program) return succeeds(program.takeError());
+    if (device_ && device_->failed()) return false;
+    embedImage(host_.module(), image::encode(program->image));
+    // The kernels join afterwards: they are optimised already, and the host's flags for
+    // optimisation and instrumentation are not meant for them.
+    return host_.optimise() && succeeds(linkCpuCode(host_.module(), *program->cpuCode)) &&
+           host_.emitObject(object, /*holdsKernels=*/true);
+  }
+
+  bool succeeds(llvm::Error error) {
+    if (!error) return true;
+    flushDiagnostics();
+    llvm::handleAllErrors(
+        std::move(error), [&](const SourceError& fault) { messages_ << fault.message() + "\n"; },
+        [&](const llvm::ErrorInfoBase& fault) {
+          messages_ << job_.source + ": error: " + fault.message() + "\n";
+        });
+    return false;
+  }
+
+  void flushDiagnostics() {
+    host_.flushDiagnostics(messages_, shown_);
+    if (device_) device_->flushDiagnostics(messages_, shown_);
+  }
+
+  const CompileJob& job_;
+  llvm::raw_ostream& messages_;
+  std::set<std::string> shown_;
+  ClangPass host_;
+  std::optional<ClangPass> device_;
+};
+
+}  // namespace
+
+std::optional<Dependencies> compile(const CompileJob& job, llvm::raw_pwrite_stream& object,
+                                    llvm::raw_ostream& messages) {
+  Compilation compilation(job, messages);
+  return compilation.finish(compilation.compile(object));
+}
+
+std::optional<Dependencies> preprocess(const CompileJob& job, llvm::raw_ostream& text,
+                                       llvm::raw_ostream& messages) {
+  Compilation compilation(job, messages);
+  return compilation.finish(compilation.preprocess(text));
+}
+
+}  // namespace smelt

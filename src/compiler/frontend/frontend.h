@@ -1,0 +1,57 @@
+// From one source file to one object file, with Clang running in this process.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace llvm {
+class raw_ostream;
+class raw_pwrite_stream;
+}  // namespace llvm
+
+namespace smelt {
+
+enum class Language : uint8_t { Cuda, Cxx, C };
+
+/// What affects device code alone.
+struct DeviceFlags {
+  std::string cpu;  ///< As DeviceOptions::cpu, or "native".
+  bool fastMath = false;
+  bool fuseMultiplyAdd = true;
+  bool preciseDivide = true;
+  bool preciseSqrt = true;
+};
+
+struct CompileJob {
+  std::string source;
+  Language language = Language::Cuda;
+  std::string clang;  ///< Clang's executable. It is not run: its headers are found beside it.
+  std::string includeFolder;
+  std::string deviceLibrary;
+  /// Flags in Clang's spelling. The device pass gets those that decide what the source means.
+  std::vector<std::string> flags;
+  DeviceFlags device;
+  std::string keepPrefix;  ///< If set, intermediate files are kept as PREFIX.SUFFIX.
+};
+
+enum class FileUse : uint8_t {
+  User,
+  System,
+  Absent,  ///< Looked for in vain: were it to appear, the result might change.
+};
+
+/// The files on which a result depends, by path.
+using Dependencies = std::map<std::string, FileUse>;
+
+/// Both of these write their diagnostics to `messages`, and return nothing after an error.
+std::optional<Dependencies> compile(const CompileJob& job, llvm::raw_pwrite_stream& object,
+                                    llvm::raw_ostream& messages);
+
+/// For CUDA, `text` is what the device pass sees, as with nvcc.
+std::optional<Dependencies> preprocess(const CompileJob& job, llvm::raw_ostream& text,
+                                       llvm::raw_ostream& messages);
+
+}  // namespace smelt

@@ -1,0 +1,32 @@
+// The code with which Clang's host module announces its kernels and variables to the runtime.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <llvm/Support/Error.h>
+
+namespace llvm {
+class Module;
+}  // namespace llvm
+
+namespace smelt {
+
+/// A kernel or a device variable, by its symbol on each side.
+struct Registration {
+  std::string hostSymbol;
+  std::string deviceSymbol;
+};
+
+/// Empty if the file has no kernel and no device variable. `host` must be unoptimised.
+std::vector<Registration> findRegistrations(const llvm::Module& host);
+
+/// Fills the image::ModuleRecord of the unoptimised `host`, leaving the kernel table undefined.
+void embedImage(llvm::Module& host, std::span<const std::byte> image);
+
+/// Defines that table. `cpuCode` may belong to another context.
+llvm::Error linkCpuCode(llvm::Module& host, llvm::Module& cpuCode);
+
+}  // namespace smelt

@@ -1,0 +1,27 @@
+add_library(smelt_driver STATIC
+  driver/build.cpp
+  driver/command_line.cpp
+  driver/failure.cpp
+  driver/files.cpp
+  driver/foreign_options.cpp
+  driver/link.cpp
+  driver/make_rule.cpp
+  driver/option_table.cpp
+  driver/process.cpp
+  driver/run_cache.cpp
+  driver/toolkit.cpp
+  driver/translation.cpp
+)
+target_link_libraries(smelt_driver PUBLIC smelt_frontend PRIVATE smelt_llvm)
+set_source_files_properties(driver/toolkit.cpp PROPERTIES
+  COMPILE_DEFINITIONS "SMELT_CLANG=\"${SMELT_CLANG}\";SMELT_VERSION=\"${PROJECT_VERSION}\"")
+
+add_executable(smeltcc smeltcc.cpp)
+target_link_libraries(smeltcc PRIVATE smelt_driver)
+add_custom_command(TARGET smeltcc POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E create_symlink smeltcc $<TARGET_FILE_DIR:smeltcc>/nvcc)
+
+find_package(CLI11 REQUIRED CONFIG)
+add_executable(smelt smelt.cpp device_list.cpp)
+target_include_directories(smelt PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(smelt PRIVATE smelt_driver smelt_runtime CLI11::CLI11)

@@ -1,0 +1,120 @@
+#include "tools/driver/build.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include "tools/driver/failure.h"
+#include "tools/driver/link.h"
+#include "tools/driver/make_rule.h"
+#include "tools/driver/process.h"
+#include "tools/driver/translation.h"
+
+namespace smelt::driver {
+namespace {
+
+Path outputOr(const Options& options, const Path& usualName) {
+  return options.output.empty() ? options.outputFolder / usualName : Path(options.output);
+}
+
+Path objectName(const std::string& source) {
+  return Path(source).filename().replace_extension(".o");
+}
+
+void checkInputs(const Options& options) {
+  size_t files = 0;
+  size_t sources = 0;
+  for (const Input& input : options.inputs) {
+    if (input.kind != Input::Kind::File) continue;
+    ++files;
+    if (input.language) ++sources;
+    std::error_code ignored;
+    if (!std::filesystem::exists(input.text, ignored)) {
+      throw Failure("no such file: '" + input.text + "'");
+    }
+    if (std::filesystem::equivalent(input.text, options.output, ignored)) {
+      throw Failure("the output would overwrite the input '" + input.text + "'");
+    }
+  }
+  if (files == 0) throw Failure("no input files; --help lists the options");
+  if (options.goal == Goal::Objects && sources > 1 && !options.output.empty()) {
+    throw Failure("-o names one file, but -c makes one for each source");
+  }
+}
+
+/// Each object holds its own finished device code, so the step's product is an empty object.
+Options asEmptyObject(Options options) {
+  options.output = outputOr(options, "a_dlink.o");
+  options.goal = Goal::Objects;
+  options.inputs = {{Input::Kind::File, "/dev/null", Language::C}};
+  return options;
+}
+
+void writeRules(const Options& options, const std::vector<Translation>& translations) {
+  std::map<Path, std::string> files;
+  for (const Translation& each : translations) {
+    Path target = options.outputFolder / objectName(each.source);
+    Path file = options.output.empty() ? "-" : options.output;
+    if (options.goal != Goal::DependencyRules) {
+      target = outputOr(options, objectName(each.source));
+      file = Path(target).replace_extension(".d");
+    }
+    if (!options.rules.file.empty()) file = options.rules.file;
+    files[file] += makeRule(options.rules, target, each.source, each.dependencies);
+  }
+  for (const auto& [file, text] : files) writeFile(file, text);
+}
+
+void join(const Options& options, const Toolkit& toolkit,
+          const std::vector<Translation>& translations, ScratchFolder& scratch) {
+  std::vector<Path> objects;
+  objects.reserve(translations.size());
+  for (const Translation& each : translations) objects.push_back(each.result);
+  const Path output = linkedOutput(options);
+  const Path draft = scratch.newFile(output);
+  const Words command = options.goal == Goal::Archive
+                            ? archiveCommand(options, toolkit, objects, draft)
+                            : linkCommand(options, toolkit, objects, draft);
+  if (options.verbose) llvm::errs() << "#$ " << llvm::join(command, " ") << "\n";
+  runTool(command);
+  install(draft, output);
+}
+
+Dependencies produce(const Options& options, const Toolkit& toolkit) {
+  const InterruptGuard guard;
+  ScratchFolder scratch;
+  if (options.keep && !options.keepFolder.empty()) {
+    std::filesystem::create_directories(options.keepFolder);
+  }
+  const std::vector<Translation> translations = translate(options, toolkit, scratch);
+  if (options.goal == Goal::DependencyRules || options.rules.whileCompiling) {
+    writeRules(options, translations);
+  }
+  Dependencies all;
+  std::string text;
+  for (const Translation& each : translations) {
+    all.insert(each.dependencies.begin(), each.dependencies.end());
+    if (options.goal == Goal::Objects)
+      install(each.result, outputOr(options, objectName(each.source)));
+    if (options.goal == Goal::Preprocessed) text += readFile(each.result);
+  }
+  if (options.goal == Goal::Preprocessed)
+    writeFile(options.output.empty() ? "-" : options.output, text);
+  if (options.goal == Goal::Program || options.goal == Goal::Archive) {
+    join(options, toolkit, translations, scratch);
+  }
+  return all;
+}
+
+}  // namespace
+
+Dependencies build(const Options& options, const Toolkit& toolkit) {
+  checkInputs(options);
+  return produce(options.goal == Goal::DeviceLink ? asEmptyObject(options) : options, toolkit);
+}
+
+Path linkedOutput(const Options& options) {
+  return outputOr(options, options.goal == Goal::Archive ? "a.a" : "a.out");
+}
+
+}  // namespace smelt::driver

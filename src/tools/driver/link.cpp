@@ -1,0 +1,103 @@
+#include "tools/driver/link.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/Triple.h>
+
+namespace smelt::driver {
+namespace {
+
+bool targetsApple(const Options& options) {
+  std::string triple = llvm::sys::getDefaultTargetTriple();
+  for (llvm::StringRef flag : options.hostFlags) {
+    if (flag.consume_front("--target=")) triple = flag;
+  }
+  return llvm::Triple(triple).isOSDarwin();
+}
+
+/// These link start-up code that flushes subnormals in the whole process, so in CPU kernels too.
+bool flushesSubnormals(llvm::StringRef flag) {
+  return llvm::is_contained({"-ffast-math", "-Ofast", "-funsafe-math-optimizations"}, flag);
+}
+
+void addLibrary(Words& command, const std::string& name, bool apple) {
+  if (llvm::is_contained({"cudart", "cudart_static", "cuda", "cudadevrt", "culibos"}, name)) {
+    command.emplace_back("-lsmelt");
+  } else if (name == "gomp") {
+    // Clang's code needs LLVM's OpenMP library, which serves GCC's code as well.
+    command.emplace_back("-fopenmp");
+  } else if (!apple || name != "rt") {
+    command.push_back("-l" + name);
+  }
+}
+
+void addRunPath(Words& command, const std::string& folder) {
+  command.insert(command.end(), {"-Xlinker", "-rpath", "-Xlinker", folder});
+}
+
+}  // namespace
+
+Words linkCommand(const Options& options, const Toolkit& toolkit, const std::vector<Path>& objects,
+                  const Path& output) {
+  const bool apple = targetsApple(options);
+  Words command = {toolkit.clang,
+                   "-Qunused-arguments",
+                   "-Wno-unknown-warning-option",
+                   "-Wno-ignored-optimization-argument",
+                   "-pthread",
+                   "-o",
+                   output};
+  llvm::copy_if(options.hostFlags, std::back_inserter(command), std::not_fn(flushesSubnormals));
+  if (options.shared) command.emplace_back("-shared");
+  if (options.shared && apple) {
+    command.insert(command.end(), {"-install_name", "@rpath" / output.filename()});
+  }
+  command.push_back("-L" + toolkit.libraryFolder.string());
+  for (const std::string& folder : options.libraryFolders) command.push_back("-L" + folder);
+
+  auto object = objects.begin();
+  for (const Input& input : options.inputs) {
+    if (input.kind == Input::Kind::Library) {
+      addLibrary(command, input.text, apple);
+    } else {
+      command.push_back(input.language ? (object++)->string() : input.text);
+    }
+  }
+  if (options.linksRuntime) command.emplace_back("-lsmelt");
+  // A program that is copied elsewhere finds the runtime that was copied beside it.
+  addRunPath(command, apple ? "@loader_path" : "$ORIGIN");
+  addRunPath(command, toolkit.libraryFolder);
+  return command;
+}
+
+Words archiveCommand(const Options& options, const Toolkit& toolkit,
+                     const std::vector<Path>& objects, const Path& output) {
+  // Appending keeps members of equal name, and L takes an archive's members in its place.
+  Words command = {toolkit.archiver, "qcsL", output};
+  if (!options.archiver.empty()) command = {options.archiver, "qcs", output};
+  command.insert(command.end(), objects.begin(), objects.end());
+  for (const Input& input : options.inputs) {
+    if (input.kind == Input::Kind::File && !input.language) command.push_back(input.text);
+  }
+  return command;
+}
+
+std::vector<Path> linkInputs(const Options& options) {
+  std::vector<Path> files;
+  for (const Input& input : options.inputs) {
+    if (input.kind != Input::Kind::Library) {
+      // A linker flag may be a file's name.
+      if (!input.language && !input.text.starts_with('-')) files.emplace_back(input.text);
+      continue;
+    }
+    for (const Path folder : options.libraryFolders) {
+      if (input.text.starts_with(':')) files.push_back(folder / input.text.substr(1));
+      for (const char* suffix : {".a", ".so", ".dylib"}) {
+        files.push_back(folder / ("lib" + input.text + suffix));
+      }
+    }
+  }
+  return files;
+}
+
+}  // namespace smelt::driver

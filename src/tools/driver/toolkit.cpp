@@ -1,0 +1,21 @@
+#include "tools/driver/toolkit.h"
+
+#include <llvm/Support/FileSystem.h>
+
+namespace smelt::driver {
+
+Toolkit findToolkit(const char* argv0) {
+  static int addressInExecutable = 0;
+  const Path executable = llvm::sys::fs::getMainExecutable(argv0, &addressInExecutable);
+  const Path root = executable.parent_path().parent_path();
+  const Path clang = SMELT_CLANG;
+  return {.executable = executable,
+          .includeFolder = root / "include",
+          .libraryFolder = root / "lib",
+          .deviceLibrary = root / "lib" / "smelt" / "device.bc",
+          .clang = clang,
+          .archiver = clang.parent_path() / "llvm-ar",
+          .version = SMELT_VERSION};
+}
+
+}  // namespace smelt::driver

@@ -1,0 +1,55 @@
+// The compiler, with nvcc's command line.
+#include <iomanip>
+#include <iostream>
+
+#include "tools/driver/build.h"
+#include "tools/driver/failure.h"
+#include "tools/driver/option_table.h"
+#include "tools/driver/process.h"
+
+namespace smelt::driver {
+namespace {
+
+void printHelp() {
+  std::cout << "Usage: smeltcc [OPTION]... FILE...\n"
+               "Compiles and links .cu, .cpp, .c, .o and .a files, with nvcc's options.\n\n";
+  for (const Option& option : optionTable()) {
+    if (option.help.empty()) continue;
+    std::string names = "--" + std::string(option.longName);
+    if (!option.shortName.empty()) {
+      names = "-" + std::string(option.shortName);
+      if (option.longName != option.shortName) names += ", --" + std::string(option.longName);
+    }
+    if (option.takes != Takes::Nothing) names += option.takes == Takes::Value ? " X" : " X,...";
+    std::cout << "  " << std::left << std::setw(42) << names << ' ' << option.help << '\n';
+  }
+  std::cout << "\nOptions that only tune NVIDIA's tools are accepted and have no effect.\n";
+}
+
+int run(const Options& options, const Toolkit& toolkit) {
+  if (options.goal == Goal::Help) {
+    printHelp();
+  } else if (options.goal == Goal::Version) {
+    // Build scripts take the version of CUDA from the second line.
+    std::cout << "smeltcc: Smelt " << toolkit.version << ", a CUDA compiler\n"
+              << "Cuda compilation tools, release 12.0, V12.0.0\n";
+  } else if (options.goal == Goal::Architectures) {
+    std::cout << "compute_70\n";
+  } else {
+    build(options, toolkit);
+  }
+  if (!options.run || options.goal != Goal::Program) return 0;
+  Words command = options.runArguments;
+  command.insert(command.begin(), std::filesystem::absolute(linkedOutput(options)));
+  execute(command);
+}
+
+}  // namespace
+}  // namespace smelt::driver
+
+int main(int argc, char** argv) {
+  using namespace smelt::driver;
+  return reportingFailures("smeltcc", [&] {
+    return run(parseCommandLine({argv + 1, argv + argc}), findToolkit(argv[0]));
+  });
+}
