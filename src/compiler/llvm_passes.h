@@ -1,0 +1,19 @@
+// Runs LLVM's own passes.
+#pragma once
+
+#include <memory>
+
+#include <llvm/IR/Module.h>
+#include <llvm/Support/Error.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace smelt {
+
+llvm::Expected<std::unique_ptr<llvm::TargetMachine>> createTargetMachine(const llvm::Triple& triple,
+                                                                         llvm::StringRef cpu);
+
+/// Runs `pipeline`, written as for `opt -passes`, with the cost model of `machine`.
+llvm::Error runLlvmPasses(llvm::Module& module, llvm::TargetMachine& machine,
+                          llvm::StringRef pipeline);
+
+}  // namespace smelt

@@ -1,0 +1,82 @@
+#include "compiler/lower/layout_shared.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/ReplaceConstant.h>
+
+#include "compiler/lower/ir_helpers.h"
+#include "compiler/lower/memory.h"
+
+namespace smelt::lower {
+using namespace llvm;
+namespace {
+
+using Variables = SmallSetVector<GlobalVariable*, 8>;
+
+void findSharedVariables(User& user, Variables& found) {
+  for (Value* operand : user.operands()) {
+    if (auto* variable = dyn_cast<GlobalVariable>(operand)) {
+      if (variable->getAddressSpace() == static_cast<unsigned>(Space::Shared)) found.insert(variable);
+    } else if (isa<ConstantExpr, ConstantAggregate>(operand)) {
+      findSharedVariables(*cast<User>(operand), found);
+    }
+  }
+}
+
+struct Layout {
+  MapVector<GlobalVariable*, uint64_t> offsets;
+  uint64_t staticBytes = 0;
+  uint64_t dynamicStart = 0;
+};
+
+/// Programs cast arrays to vectors, which works under nvcc when the sizes are multiples of theirs.
+Align alignmentOf(const GlobalVariable* variable) {
+  const DataLayout& layout = variable->getDataLayout();
+  const uint64_t size = layout.getTypeAllocSize(variable->getValueType());
+  return std::max(variable->getPointerAlignment(layout), commonAlignment(Align(16), size));
+}
+
+Layout computeLayout(Function& kernel) {
+  Variables used;
+  for (Instruction& instruction : instructions(kernel)) findSharedVariables(instruction, used);
+  auto variables = used.takeVector();
+  // Largest alignment first, which leaves no gaps.
+  std::ranges::stable_sort(variables, std::greater(), alignmentOf);
+
+  Layout layout;
+  Align dynamicAlignment(16);
+  for (GlobalVariable* variable : variables) {
+    if (variable->isDeclaration()) {
+      dynamicAlignment = std::max(dynamicAlignment, alignmentOf(variable));
+      continue;
+    }
+    const uint64_t offset = alignTo(layout.staticBytes, alignmentOf(variable));
+    layout.offsets[variable] = offset;
+    layout.staticBytes = offset + kernel.getDataLayout().getTypeAllocSize(variable->getValueType());
+  }
+  layout.dynamicStart = alignTo(layout.staticBytes, dynamicAlignment);
+  for (GlobalVariable* variable : variables) layout.offsets.insert({variable, layout.dynamicStart});
+  return layout;
+}
+
+}  // namespace
+
+uint64_t staticSharedBytes(Function& kernel) { return computeLayout(kernel).staticBytes; }
+
+void layoutShared(Function& function, Context& context) {
+  if (!isKernel(function)) return;
+  const Layout layout = computeLayout(function);
+  context.factsOf(function).code.fixedSharedBytes = layout.dynamicStart;
+
+  GlobalVariable* memory = sharedMemory(*function.getParent());
+  IRBuilder<> builder(function.getContext());
+  for (const auto& [variable, offset] : layout.offsets) {
+    convertUsersOfConstantsToInstructions({variable}, &function);
+    variable->replaceUsesWithIf(
+        builder.CreatePtrAdd(memory, builder.getInt64(offset)), [&](const Use& use) {
+          const auto* user = dyn_cast<Instruction>(use.getUser());
+          return user != nullptr && user->getFunction() == &function;
+        });
+  }
+}
+
+}  // namespace smelt::lower

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "compiler/lower/context.h"
+
+namespace smelt::lower {
+
+/// Gives the kernel's __shared__ variables offsets in one array. The dynamic part follows them, and
+/// every `extern __shared__` array names its start.
+void layoutShared(llvm::Function& function, Context& context);
+
+/// The size of the __shared__ variables that the kernel uses.
+uint64_t staticSharedBytes(llvm::Function& kernel);
+
+}  // namespace smelt::lower

@@ -1,0 +1,71 @@
+#include "compiler/lower/memory.h"
+
+#include <llvm/IR/Operator.h>
+
+#include "image/launch_abi.h"
+
+namespace smelt::lower {
+using namespace llvm;
+namespace {
+
+GlobalVariable* byteArray(Module& module, StringRef name, Space space) {
+  if (GlobalVariable* existing = module.getGlobalVariable(name)) return existing;
+  auto* array = new GlobalVariable(module, ArrayType::get(Type::getInt8Ty(module.getContext()), 0),
+                                   space == Space::Argument, GlobalValue::ExternalLinkage, nullptr,
+                                   name, nullptr, GlobalValue::NotThreadLocal,
+                                   static_cast<unsigned>(space));
+  array->setAlignment(Align(image::argumentAlignment));
+  return array;
+}
+
+}  // namespace
+
+GlobalVariable* sharedMemory(Module& module) {
+  return byteArray(module, "smelt.shared", Space::Shared);
+}
+
+GlobalVariable* argumentBlock(Module& module) {
+  return byteArray(module, "smelt.arguments", Space::Argument);
+}
+
+Value* loadArgument(IRBuilderBase& builder, Type* type, uint64_t offset) {
+  Module& module = *builder.GetInsertBlock()->getModule();
+  return builder.CreateLoad(type,
+                            builder.CreatePtrAdd(argumentBlock(module), builder.getInt64(offset)));
+}
+
+Use* accessedPointer(Instruction& instruction) {
+  if (isa<StoreInst>(instruction)) return &instruction.getOperandUse(1);
+  if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) {
+    return &instruction.getOperandUse(0);
+  }
+  return nullptr;
+}
+
+Type* accessedType(const Instruction& access) {
+  if (isa<LoadInst>(access)) return access.getType();
+  return access.getOperand(isa<StoreInst>(access) ? 0 : 1)->getType();
+}
+
+Address Address::of(Instruction& access) {
+  auto* pointer = cast<Instruction>(accessedPointer(access)->get());
+  if (isa<IntToPtrInst>(pointer)) return {.offset = pointer->getOperand(0)};
+  return {.array = pointer->getOperand(0), .offset = pointer->getOperand(1)};
+}
+
+Space Address::space() const {
+  if (array == nullptr) return Space::Global;
+  if (isa<AllocaInst>(array)) return Space::Local;
+  return static_cast<Space>(array->getType()->getPointerAddressSpace());
+}
+
+Value* Address::pointer(IRBuilderBase& builder) const {
+  // Inserted by hand, since the builder would fold a constant address into another shape.
+  if (array == nullptr) {
+    return builder.Insert(
+        new IntToPtrInst(offset, builder.getPtrTy(static_cast<unsigned>(Space::Global))));
+  }
+  return builder.Insert(GetElementPtrInst::Create(builder.getInt8Ty(), array, offset));
+}
+
+}  // namespace smelt::lower

@@ -1,0 +1,40 @@
+// The kinds of memory, and how accesses to them look in the IR.
+#pragma once
+
+#include <cstdint>
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+
+namespace smelt::lower {
+
+/// The values are NVPTX's address spaces.
+enum class Space : uint8_t { Global = 1, Shared = 3, Local = 5, Argument = 101 };
+
+/// The array that stands for all of a block's shared memory.
+llvm::GlobalVariable* sharedMemory(llvm::Module& module);
+
+/// The array that stands for the argument block.
+llvm::GlobalVariable* argumentBlock(llvm::Module& module);
+
+llvm::Value* loadArgument(llvm::IRBuilderBase& builder, llvm::Type* type, uint64_t offset);
+
+/// The pointer of a load, store or atomic operation; null for any other instruction.
+llvm::Use* accessedPointer(llvm::Instruction& instruction);
+
+/// The type of the value that an access moves.
+llvm::Type* accessedType(const llvm::Instruction& access);
+
+/// Where an access goes, once flattenPointers has run.
+struct Address {
+  llvm::Value* array = nullptr;  ///< One of the two arrays above, an alloca, or null for global.
+  /// A 64-bit device address, or 32 bits that count bytes of `array`: after indexArrays, elements.
+  llvm::Value* offset = nullptr;
+
+  static Address of(llvm::Instruction& access);
+
+  [[nodiscard]] Space space() const;
+  llvm::Value* pointer(llvm::IRBuilderBase& builder) const;
+};
+
+}  // namespace smelt::lower

@@ -1,0 +1,55 @@
+// The target-neutral operations, which appear in the IR as calls. Those that source code may call
+// are described in include/smelt/primitives.h.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace smelt::lower {
+
+enum class Primitive : uint8_t {
+  ThreadRank,
+  ThreadIndex,       ///< (axis)
+  BlockIndex,        ///< (axis)
+  WorkgroupIndex,    ///< (axis): the block's index within the current slice of the grid.
+  GridDim,           ///< (axis)
+  PipelineConstant,  ///< (image::PipelineConstant)
+  LogAddress,
+  IsInSpace,  ///< (pointer, Space)
+  Exit,
+  Barrier,
+  WarpBarrier,
+  Shuffle,
+  Ballot,
+  ActiveMask,
+  Converge,  ///< The lanes that reach this point together pass it together.
+  Yield,     ///< Lets the warp's other lanes run.
+  ApproxDivide,
+  ApproxSqrt,
+  ApproxRsqrt,
+  ApproxExp2,
+  ApproxLog2,
+  ApproxSin,
+  ApproxCos,
+};
+
+std::optional<Primitive> primitiveOf(const llvm::Value& value);
+
+/// The value of a primitive's constant operand, such as an axis.
+uint32_t constantOperand(const llvm::CallInst& call, unsigned index);
+
+/// Whether the operation waits for the lanes named by its first operand.
+bool takesLaneMask(Primitive primitive);
+
+/// Whether the operation involves the other lanes of the warp.
+bool isWarpOperation(Primitive primitive);
+
+llvm::CallInst* createPrimitive(llvm::IRBuilderBase& builder, Primitive primitive,
+                                llvm::Type* result, llvm::ArrayRef<llvm::Value*> operands = {});
+
+/// A 32-bit primitive that takes one constant, such as ThreadIndex.
+llvm::CallInst* createQuery(llvm::IRBuilderBase& builder, Primitive primitive, uint32_t which);
+
+}  // namespace smelt::lower

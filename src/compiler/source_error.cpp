@@ -1,0 +1,50 @@
+#include "compiler/source_error.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Function.h>
+#include <llvm/IR/Instruction.h>
+#include <llvm/IR/Module.h>
+
+namespace smelt {
+namespace {
+
+bool isLibraryHeader(llvm::StringRef path) {
+  return path.contains("include/smelt/") || path.contains("include/c++/") ||
+         path.contains("lib/clang/");
+}
+
+/// The innermost of the inlined calls that the user wrote.
+const llvm::DILocation* usersLocation(const llvm::DILocation* location) {
+  while (location->getInlinedAt() != nullptr &&
+         (location->getLine() == 0 || isLibraryHeader(location->getFilename()))) {
+    location = location->getInlinedAt();
+  }
+  return location;
+}
+
+}  // namespace
+
+char SourceError::ID = 0;
+
+void SourceError::log(llvm::raw_ostream& out) const { out << place_ << ": error: " << text_; }
+
+llvm::Error errorAt(const llvm::Instruction& where, const llvm::Twine& message) {
+  const llvm::DILocation* location = where.getDebugLoc().get();
+  if (location != nullptr) location = usersLocation(location);
+  if (location == nullptr || location->getLine() == 0) {
+    return errorAt(*where.getFunction(), message);
+  }
+  std::string place = location->getFilename().str() + ":" + std::to_string(location->getLine());
+  if (location->getColumn() != 0) place += ":" + std::to_string(location->getColumn());
+  return llvm::make_error<SourceError>(place, message.str());
+}
+
+llvm::Error errorAt(const llvm::Function& where, const llvm::Twine& message) {
+  std::string place = where.getParent()->getSourceFileName();
+  if (const llvm::DISubprogram* source = where.getSubprogram()) {
+    place = source->getFilename().str() + ":" + std::to_string(source->getLine());
+  }
+  return llvm::make_error<SourceError>(place, message.str());
+}
+
+}  // namespace smelt
