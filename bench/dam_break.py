@@ -1,0 +1,188 @@
+"""Times examples/dam_break as built by smeltcc against the same source built by nvcc -O3.
+
+Both builds run in turn on the same GPU, and their results must agree. Smelt's build then runs the
+first steps on one CPU thread. Without NVIDIA's nvcc, only Smelt's build runs.
+"""
+
+import argparse
+import os
+import shlex
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from history import History, largest_difference, read_history
+
+ROOT = Path(__file__).resolve().parent.parent
+EXAMPLE = ROOT / "examples" / "dam_break"
+SMELTCC = ROOT / "build" / "bin" / "smeltcc"
+ONE_CPU_THREAD = {"SMELT_BACKEND": "cpu", "SMELT_CPU_THREADS": "1"}
+# Later the flow is chaotic, and a difference in rounding grows until it shows.
+AGREEMENT_SECONDS = 0.3
+AGREEMENT = 0.01
+
+
+class BenchError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Run:
+    device: str
+    particles: int
+    steps: int
+    solver_seconds: float
+    process_seconds: float
+    history: History
+
+    @property
+    def step_milliseconds(self) -> float:
+        return 1e3 * self.solver_seconds / self.steps
+
+
+def execute(command: list[str | Path], settings: dict[str, str] | None = None) -> str:
+    words = [str(word) for word in command]
+    environment = os.environ | (settings or {})
+    result = subprocess.run(words, env=environment, capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        raise BenchError(
+            f"{shlex.join(words)} exited with {result.returncode}\n{result.stdout}{result.stderr}"
+        )
+    return result.stdout
+
+
+def find_nvcc() -> Path | None:
+    """NVIDIA's compiler. Smelt's toolkit has an nvcc too, with smeltcc beside it."""
+    for folder in [*os.get_exec_path(), "/usr/local/cuda/bin"]:
+        found = shutil.which("nvcc", path=folder)
+        if found and not Path(found).resolve().with_name("smeltcc").exists():
+            return Path(found)
+    return None
+
+
+def build(compiler: Path, flags: list[str], program: Path) -> Path:
+    flags = ["-O3", "-std=c++17", *flags]
+    print(f"Building with {compiler} {shlex.join(flags)}", flush=True)
+    sources = sorted([*EXAMPLE.glob("*.cu"), *EXAMPLE.glob("*.cpp")])
+    execute([compiler, *flags, *sources, "-o", program])
+    return program
+
+
+def simulate(
+    program: Path, spacing: float, end_time: float, settings: dict[str, str] | None = None
+) -> Run:
+    with tempfile.TemporaryDirectory() as folder:
+        options = ["--spacing", str(spacing), "--end-time", str(end_time), "--no-frames"]
+        start = time.perf_counter()
+        output = execute([program, *options, "--output", folder], settings)
+        process_seconds = time.perf_counter() - start
+        history = read_history(Path(folder) / "history.csv")
+    lines = (line.partition(":") for line in output.splitlines())
+    summary = {name: value.strip() for name, _, value in lines}
+    return Run(
+        device=summary["Device"],
+        particles=int(summary["Particles"].split()[0]),
+        steps=int(summary["Steps"].split()[0]),
+        solver_seconds=float(summary["Solver time"].split()[0]),
+        process_seconds=process_seconds,
+        history=history,
+    )
+
+
+def show(label: str, run: Run) -> None:
+    print(
+        f"{label:<6}{run.device}: {run.particles} particles, {run.steps} steps to "
+        f"{run.history[-1]['time']:g} s; solver {run.solver_seconds:.3f} s "
+        f"({run.step_milliseconds:.4f} ms a step), whole process {run.process_seconds:.3f} s",
+        flush=True,
+    )
+
+
+def show_ratio(label: str, smelt_seconds: list[float], nvcc_seconds: list[float]) -> None:
+    ours, theirs = statistics.median(smelt_seconds), statistics.median(nvcc_seconds)
+    print(f"Smelt / nvcc, {label}: {ours / theirs:.3f} ({ours:.3f} s / {theirs:.3f} s)")
+
+
+def compare(smelt: list[Run], nvcc: list[Run]) -> bool:
+    """Prints the ratios of the median times, and returns whether the results agree."""
+    show_ratio("solver", [r.solver_seconds for r in smelt], [r.solver_seconds for r in nvcc])
+    show_ratio("process", [r.process_seconds for r in smelt], [r.process_seconds for r in nvcc])
+    until = min(AGREEMENT_SECONDS, nvcc[0].history[-1]["time"])
+    agree = True
+    for column in ("energy", "front"):
+        worst = max(largest_difference(r.history, nvcc[0].history, column, until) for r in smelt)
+        verdict = "within" if worst <= AGREEMENT else "NOT within"
+        print(f"Largest difference in {column} to {until:g} s: {worst:.4%}, {verdict} {AGREEMENT:.0%}")
+        agree = agree and worst <= AGREEMENT
+    return agree
+
+
+def compare_with_one_thread(program: Path, runs: list[Run], options: argparse.Namespace) -> None:
+    one = simulate(program, options.spacing, options.cpu_end_time, ONE_CPU_THREAD)
+    show("Smelt", one)
+    speed_up = one.step_milliseconds / statistics.median(run.step_milliseconds for run in runs)
+    print(
+        f"Speed-up over one CPU thread: {speed_up:.1f} (time for a step; the thread's is the mean "
+        f"of its first {one.steps} steps, the device's of all {runs[0].steps})"
+    )
+
+
+def benchmark(options: argparse.Namespace, folder: Path) -> bool:
+    programs = {"Smelt": options.smelt_program or build(SMELTCC, [], folder / "smelt")}
+    if nvcc := options.nvcc or find_nvcc():
+        programs["nvcc"] = build(nvcc, ["-arch=native"], folder / "nvcc")
+    else:
+        print("NVIDIA's nvcc was not found, so only Smelt's build runs.")
+
+    runs: dict[str, list[Run]] = {name: [] for name in programs}
+    for _ in range(options.rounds):
+        for name, program in programs.items():
+            runs[name].append(simulate(program, options.spacing, options.end_time))
+            show(name, runs[name][-1])
+
+    agree = compare(runs["Smelt"], runs["nvcc"]) if nvcc else True
+    compare_with_one_thread(programs["Smelt"], runs["Smelt"], options)
+    return agree
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument(
+        "--smelt-program",
+        type=lambda text: Path(text).resolve(),
+        metavar="FILE",
+        help="the example as smeltcc built it elsewhere, with Smelt's runtime library beside it",
+    )
+    parser.add_argument("--nvcc", type=Path, metavar="FILE", help="default: the first on PATH")
+    for name, kind, default, meaning in [
+        ("--rounds", int, 3, "runs of each build, of which the median counts"),
+        ("--spacing", float, 0.0085, "metres between particles"),
+        ("--end-time", float, 1.5, "simulated seconds"),
+        ("--cpu-end-time", float, 0.005, "simulated seconds on one CPU thread"),
+    ]:
+        parser.add_argument(
+            name, type=kind, default=default, metavar="N", help=f"{meaning} (default: {default})"
+        )
+    options = parser.parse_args()
+    if min(options.rounds, options.end_time, options.cpu_end_time) <= 0:
+        parser.error("--rounds, --end-time and --cpu-end-time must be above zero")
+    return options
+
+
+def main() -> int:
+    options = parse_options()
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            return 0 if benchmark(options, Path(folder)) else 1
+    except (BenchError, OSError) as error:
+        print(f"bench: {error}", file=sys.stderr)
+        return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
