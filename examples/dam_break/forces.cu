@@ -16,15 +16,14 @@ struct Body {
   float inverseDensity;
   float pressure;
   float tensileStress;  ///< Monaghan's artificial stress, which stops clumping under tension.
-
-  __device__ Body(Place place, Motion motion, const Physics& physics)
-      : position(place.position),
-        velocity(motion.velocity),
-        density(motion.density),
-        inverseDensity(__fdividef(1.0F, density)),
-        pressure(physics.pressure(density)),
-        tensileStress((pressure > 0 ? 0.01F : -0.2F) * pressure * square(inverseDensity)) {}
 };
+
+__device__ Body bodyOf(Place place, Motion motion, const Physics& physics) {
+  const float inverseDensity = __fdividef(1.0F, motion.density);
+  const float pressure = physics.pressure(motion.density);
+  const float tensileStress = (pressure > 0 ? 0.01F : -0.2F) * pressure * square(inverseDensity);
+  return {place.position, motion.velocity, motion.density, inverseDensity, pressure, tensileStress};
+}
 
 /// Adds what b does to a, and returns the pair's strain rate.
 __device__ float interact(const Body& a, const Body& b, const Physics& physics, Rate& rate) {
@@ -64,11 +63,11 @@ __global__ void sumPairs(const Place* __restrict__ places, const Motion* __restr
   Extremes own = {0, 0, 0};
   if (i < count) {
     const Place place = places[i];
-    const Body self(place, motions[i], physics);
+    const Body self = bodyOf(place, motions[i], physics);
     Rate rate = {{0, 0, -gravity}, 0};
     float strainRate = 0;
     neighbours.forEach(i, [&](unsigned j) {
-      const Body other(places[j], motions[j], physics);
+      const Body other = bodyOf(places[j], motions[j], physics);
       strainRate = fmaxf(strainRate, interact(self, other, physics, rate));
     });
     rates[i] = rate;
