@@ -1,6 +1,7 @@
 // Small conveniences that many passes share.
 #pragma once
 
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -16,6 +17,21 @@ llvm::SmallVector<Kind*> collect(llvm::Function& function) {
     if (auto* match = llvm::dyn_cast<Kind>(&instruction)) found.push_back(match);
   }
   return found;
+}
+
+/// A snapshot of the reachable instructions, each after its operands unless it is a phi.
+inline llvm::SmallVector<llvm::Instruction*> collectInOrder(llvm::Function& function) {
+  llvm::SmallVector<llvm::Instruction*> found;
+  for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal<llvm::Function*>(&function)) {
+    llvm::append_range(found, llvm::make_pointer_range(*block));
+  }
+  return found;
+}
+
+/// Erases instructions that nothing uses but one another.
+inline void eraseAll(llvm::ArrayRef<llvm::Instruction*> instructions) {
+  for (llvm::Instruction* instruction : instructions) instruction->dropAllReferences();
+  for (llvm::Instruction* instruction : instructions) instruction->eraseFromParent();
 }
 
 /// Erases `old`. Its users, if it has any, get `replacement`.
@@ -57,6 +73,12 @@ inline llvm::Value* asInteger(llvm::IRBuilderBase& builder, llvm::Value* value) 
       value, builder.getIntNTy(layout.getTypeSizeInBits(value->getType())));
 }
 
+/// The bits of `value` as a `type` of the same size.
+inline llvm::Value* reinterpret(llvm::IRBuilderBase& builder, llvm::Value* value, llvm::Type* type) {
+  if (value->getType() == type) return value;
+  return builder.CreateBitOrPointerCast(asInteger(builder, value), type);
+}
+
 /// The bits of the integer `value` from `firstBit` upwards, as a `type`.
 inline llvm::Value* extractBits(llvm::IRBuilderBase& builder, llvm::Value* value, uint64_t firstBit,
                                 llvm::Type* type) {
@@ -84,6 +106,12 @@ inline llvm::Value* joinBits(llvm::IRBuilderBase& builder, llvm::ArrayRef<llvm::
 /// Whether every target has integers of this many bits.
 inline bool isMachineWidth(unsigned bits) {
   return bits == 1 || bits == 8 || bits == 16 || bits == 32 || bits == 64;
+}
+
+/// Whether this is a type of the structured IR.
+inline bool isMachineScalar(const llvm::Type* type) {
+  return type->isFloatTy() || type->isDoubleTy() ||
+         (type->isIntegerTy() && isMachineWidth(type->getIntegerBitWidth()));
 }
 
 }  // namespace smelt::lower

@@ -38,6 +38,7 @@ Align alignmentOf(const GlobalVariable* variable) {
 Layout computeLayout(Function& kernel) {
   Variables used;
   for (Instruction& instruction : instructions(kernel)) findSharedVariables(instruction, used);
+  used.remove(sharedMemory(*kernel.getParent()));
   auto variables = used.takeVector();
   // Largest alignment first, which leaves no gaps.
   std::ranges::stable_sort(variables, std::greater(), alignmentOf);

@@ -4,6 +4,8 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/SourceMgr.h>
 
+#include "compiler/lower/ir_helpers.h"
+
 namespace smelt::lower {
 using namespace llvm;
 namespace {
@@ -13,6 +15,12 @@ bool callsLibrary(const Module& module, const Module& library) {
     const Function* offered = library.getFunction(function.getName());
     return function.isDeclaration() && offered != nullptr && !offered->isDeclaration();
   });
+}
+
+bool staysACall(const Function& function) {
+  const FunctionType* type = function.getFunctionType();
+  return function.hasFnAttribute(Attribute::NoInline) && all_of(type->params(), isMachineScalar) &&
+         (type->getReturnType()->isVoidTy() || isMachineScalar(type->getReturnType()));
 }
 
 void internalize(Module& module, const StringSet<>& linked) {
@@ -37,7 +45,7 @@ Error linkDeviceLibrary(Module& module, Context& context) {
   if (!callsLibrary(module, *library)) return Error::success();
 
   for (Function& function : *library) {
-    if (function.hasFnAttribute(Attribute::NoInline)) function.addFnAttr(keptCallAttribute);
+    if (staysACall(function)) function.addFnAttr(keptCallAttribute);
   }
   // The library's tables are its own, not variables that the host could name.
   for (GlobalVariable& variable : library->globals()) variable.setExternallyInitialized(false);

@@ -1,7 +1,8 @@
 #include "compiler/lower/memory.h"
 
-#include <llvm/IR/Operator.h>
+#include <llvm/IR/PatternMatch.h>
 
+#include "compiler/lower/ir_helpers.h"
 #include "image/launch_abi.h"
 
 namespace smelt::lower {
@@ -66,6 +67,42 @@ Value* Address::pointer(IRBuilderBase& builder) const {
         new IntToPtrInst(offset, builder.getPtrTy(static_cast<unsigned>(Space::Global))));
   }
   return builder.Insert(GetElementPtrInst::Create(builder.getInt8Ty(), array, offset));
+}
+
+Address Address::plus(IRBuilderBase& builder, uint64_t distance) const {
+  if (distance == 0) return *this;
+  return {.array = array,
+          .offset = builder.CreateAdd(offset, ConstantInt::get(offset->getType(), distance))};
+}
+
+SmallVector<Instruction*> collectAccesses(Function& function) {
+  SmallVector<Instruction*> accesses = collect(function);
+  erase_if(accesses, [](Instruction* each) { return accessedPointer(*each) == nullptr; });
+  return accesses;
+}
+
+uint64_t accessedBytes(const Instruction& access) {
+  return access.getDataLayout().getTypeStoreSize(accessedType(access));
+}
+
+void copyAccessKind(Instruction& piece, const Instruction& original) {
+  const auto copy = [](auto& to, const auto& from) {
+    to.setVolatile(from.isVolatile());
+    to.setAtomic(from.getOrdering(), from.getSyncScopeID());
+  };
+  if (const auto* load = dyn_cast<LoadInst>(&original)) copy(cast<LoadInst>(piece), *load);
+  if (const auto* store = dyn_cast<StoreInst>(&original)) copy(cast<StoreInst>(piece), *store);
+  piece.copyMetadata(original, {LLVMContext::MD_invariant_load});
+}
+
+std::pair<Value*, int64_t> splitConstantTerm(Value* offset) {
+  using namespace PatternMatch;
+  ConstantInt* term = nullptr;
+  Value* rest = nullptr;
+  if (match(offset, m_ConstantInt(term))) return {nullptr, term->getSExtValue()};
+  if (!match(offset, m_AddLike(m_Value(rest), m_ConstantInt(term)))) return {offset, 0};
+  const auto [varying, constant] = splitConstantTerm(rest);
+  return {varying, static_cast<uint64_t>(constant) + term->getSExtValue()};
 }
 
 }  // namespace smelt::lower

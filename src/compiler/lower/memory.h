@@ -35,6 +35,19 @@ struct Address {
 
   [[nodiscard]] Space space() const;
   llvm::Value* pointer(llvm::IRBuilderBase& builder) const;
+  Address plus(llvm::IRBuilderBase& builder, uint64_t distance) const;
 };
+
+/// A snapshot of the function's loads, stores and atomic operations.
+llvm::SmallVector<llvm::Instruction*> collectAccesses(llvm::Function& function);
+
+/// The bytes that an access moves.
+uint64_t accessedBytes(const llvm::Instruction& access);
+
+/// Gives `piece` the volatility, ordering and constancy of the load or store that it stands for.
+void copyAccessKind(llvm::Instruction& piece, const llvm::Instruction& original);
+
+/// Splits an offset into what varies, which may be null, and a constant.
+std::pair<llvm::Value*, int64_t> splitConstantTerm(llvm::Value* offset);
 
 }  // namespace smelt::lower
