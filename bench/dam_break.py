@@ -6,54 +6,19 @@ first steps on one CPU thread. Without NVIDIA's nvcc, only Smelt's build runs.
 
 import argparse
 import os
-import shlex
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
-from history import History, largest_difference, read_history
+from example import SMELTCC, BenchError, Run, build, simulate
+from history import largest_difference
 
-ROOT = Path(__file__).resolve().parent.parent
-EXAMPLE = ROOT / "examples" / "dam_break"
-SMELTCC = ROOT / "build" / "bin" / "smeltcc"
 ONE_CPU_THREAD = {"SMELT_BACKEND": "cpu", "SMELT_CPU_THREADS": "1"}
 # Later the flow is chaotic, and a difference in rounding grows until it shows.
 AGREEMENT_SECONDS = 0.3
 AGREEMENT = 0.01
-
-
-class BenchError(Exception):
-    pass
-
-
-@dataclass(frozen=True)
-class Run:
-    device: str
-    particles: int
-    steps: int
-    solver_seconds: float
-    process_seconds: float
-    history: History
-
-    @property
-    def step_milliseconds(self) -> float:
-        return 1e3 * self.solver_seconds / self.steps
-
-
-def execute(command: list[str | Path], settings: dict[str, str] | None = None) -> str:
-    words = [str(word) for word in command]
-    environment = os.environ | (settings or {})
-    result = subprocess.run(words, env=environment, capture_output=True, text=True, check=False)
-    if result.returncode != 0:
-        raise BenchError(
-            f"{shlex.join(words)} exited with {result.returncode}\n{result.stdout}{result.stderr}"
-        )
-    return result.stdout
 
 
 def find_nvcc() -> Path | None:
@@ -63,35 +28,6 @@ def find_nvcc() -> Path | None:
         if found and not Path(found).resolve().with_name("smeltcc").exists():
             return Path(found)
     return None
-
-
-def build(compiler: Path, flags: list[str], program: Path) -> Path:
-    flags = ["-O3", "-std=c++17", *flags]
-    print(f"Building with {compiler} {shlex.join(flags)}", flush=True)
-    sources = sorted([*EXAMPLE.glob("*.cu"), *EXAMPLE.glob("*.cpp")])
-    execute([compiler, *flags, *sources, "-o", program])
-    return program
-
-
-def simulate(
-    program: Path, spacing: float, end_time: float, settings: dict[str, str] | None = None
-) -> Run:
-    with tempfile.TemporaryDirectory() as folder:
-        options = ["--spacing", str(spacing), "--end-time", str(end_time), "--no-frames"]
-        start = time.perf_counter()
-        output = execute([program, *options, "--output", folder], settings)
-        process_seconds = time.perf_counter() - start
-        history = read_history(Path(folder) / "history.csv")
-    lines = (line.partition(":") for line in output.splitlines())
-    summary = {name: value.strip() for name, _, value in lines}
-    return Run(
-        device=summary["Device"],
-        particles=int(summary["Particles"].split()[0]),
-        steps=int(summary["Steps"].split()[0]),
-        solver_seconds=float(summary["Solver time"].split()[0]),
-        process_seconds=process_seconds,
-        history=history,
-    )
 
 
 def show(label: str, run: Run) -> None:
@@ -117,13 +53,14 @@ def compare(smelt: list[Run], nvcc: list[Run]) -> bool:
     for column in ("energy", "front"):
         worst = max(largest_difference(r.history, nvcc[0].history, column, until) for r in smelt)
         verdict = "within" if worst <= AGREEMENT else "NOT within"
-        print(f"Largest difference in {column} to {until:g} s: {worst:.4%}, {verdict} {AGREEMENT:.0%}")
+        difference = f"{worst:.4%}, {verdict} {AGREEMENT:.0%}"
+        print(f"Largest difference in {column} to {until:g} s: {difference}")
         agree = agree and worst <= AGREEMENT
     return agree
 
 
 def compare_with_one_thread(program: Path, runs: list[Run], options: argparse.Namespace) -> None:
-    one = simulate(program, options.spacing, options.cpu_end_time, ONE_CPU_THREAD)
+    one = simulate(program, options.spacing, options.cpu_end_time, settings=ONE_CPU_THREAD)
     show("Smelt", one)
     speed_up = one.step_milliseconds / statistics.median(run.step_milliseconds for run in runs)
     print(
@@ -132,10 +69,18 @@ def compare_with_one_thread(program: Path, runs: list[Run], options: argparse.Na
     )
 
 
+def check_same_device(programs: dict[str, Path], spacing: float) -> None:
+    """Without a Vulkan driver Smelt takes the CPU, and a ratio would then mean nothing."""
+    ours, theirs = (simulate(programs[name], spacing, 0).device for name in ("Smelt", "nvcc"))
+    if theirs not in ours:
+        raise BenchError(f"Smelt's build runs on {ours}, but nvcc's on {theirs}")
+
+
 def benchmark(options: argparse.Namespace, folder: Path) -> bool:
     programs = {"Smelt": options.smelt_program or build(SMELTCC, [], folder / "smelt")}
     if nvcc := options.nvcc or find_nvcc():
         programs["nvcc"] = build(nvcc, ["-arch=native"], folder / "nvcc")
+        check_same_device(programs, options.spacing)
     else:
         print("NVIDIA's nvcc was not found, so only Smelt's build runs.")
 

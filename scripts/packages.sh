@@ -5,11 +5,11 @@ on_macos() { [[ $OSTYPE == darwin* ]]; }
 debian_packages() {
   case $1 in
     toolkit)
-      echo clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libclc-22 lld-22 g++ \
+      echo clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev lld-22 g++ \
         cmake ninja-build ccache libcli11-dev libvulkan-dev spirv-headers
       ;;
     python) echo python3 python3-venv ;;
-    tests) echo libgtest-dev llvm-22-tools libc++-22-dev spirv-tools make ;;
+    tests) echo libgtest-dev llvm-22-tools libc++-22-dev libmpfr-dev spirv-tools make ;;
     lint) echo clang-format-22 clang-tidy-22 ;;
     software_vulkan) echo mesa-vulkan-drivers vulkan-validationlayers ;;
   esac
@@ -18,11 +18,11 @@ debian_packages() {
 homebrew_packages() {
   case $1 in
     toolkit)
-      echo llvm@22 libclc cmake ninja ccache cli11 vulkan-headers vulkan-loader molten-vk \
+      echo llvm@22 cmake ninja ccache cli11 vulkan-headers vulkan-loader molten-vk \
         spirv-headers
       ;;
     python) echo python3 ;;
-    tests) echo googletest spirv-tools ;;
+    tests) echo googletest mpfr spirv-tools ;;
     lint) echo llvm@22 ;;
     software_vulkan) echo mesa vulkan-validationlayers ;;
   esac

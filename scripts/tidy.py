@@ -46,6 +46,19 @@ def built_units() -> list[Unit]:
     return list(units.values())
 
 
+def example_units() -> list[Unit]:
+    """smeltcc builds the examples, so CMake does not list them. The host pass sees kernels too."""
+    include = ROOT / "include"
+    cuda = ["-xcuda", "--cuda-host-only", "-nocudainc", "-nocudalib", "--cuda-path=/dev/null"]
+    cuda += ["-Xclang", "-target-sdk-version=12.0", "-D__CUDACC__", f"-isystem{include}"]
+    cuda += ["-include", str(include / "cuda_runtime.h")]
+    return [
+        Unit(source, ["-std=c++17", *flags])
+        for pattern, flags in [("*.cpp", []), ("*.cu", cuda)]
+        for source in sorted((ROOT / "examples").rglob(pattern))
+    ]
+
+
 def dependencies(unit: Unit, tools: Path) -> list[Path] | None:
     """Every file that the unit reads, or None if it cannot be preprocessed."""
     command = [str(tools / "clang++"), *unit.flags, "-M", str(unit.source)]
@@ -95,7 +108,7 @@ def main() -> int:
 
     units = [
         unit
-        for unit in built_units()
+        for unit in built_units() + example_units()
         if any(unit.source.is_relative_to(path.resolve()) for path in options.paths)
     ]
     PASSED.mkdir(exist_ok=True)

@@ -1,0 +1,99 @@
+"""Builds and runs examples/dam_break."""
+
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from history import History, read_history
+
+ROOT = Path(__file__).resolve().parent.parent
+EXAMPLE = ROOT / "examples" / "dam_break"
+SOURCES = sorted([*EXAMPLE.glob("*.cu"), *EXAMPLE.glob("*.cpp")])
+SMELTCC = ROOT / "build" / "bin" / "smeltcc"
+
+
+class BenchError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Run:
+    device: str
+    particles: int
+    steps: int
+    solver_seconds: float
+    process_seconds: float
+    history: History
+
+    @property
+    def step_milliseconds(self) -> float:
+        return 1e3 * self.solver_seconds / self.steps
+
+
+def execute(command: list[str | Path], settings: dict[str, str] | None = None) -> str:
+    """Returns the standard output. On a terminal, the progress bar shows."""
+    words = [str(word) for word in command]
+    result = subprocess.run(
+        words,
+        env=os.environ | (settings or {}),
+        stdout=subprocess.PIPE,
+        stderr=None if sys.stderr.isatty() else subprocess.PIPE,
+        text=True,
+        check=False,
+    )
+    if result.returncode != 0:
+        output = result.stdout + (result.stderr or "")
+        raise BenchError(f"{shlex.join(words)} exited with {result.returncode}\n{output}")
+    return result.stdout
+
+
+def build(compiler: Path, flags: list[str], folder: Path) -> Path:
+    """Compiles the sources side by side in a new folder, and returns the program."""
+    command: list[str | Path] = [compiler, "-O3", "-std=c++17", *flags]
+    print("Building with", *command, flush=True)
+    folder.mkdir()
+
+    def compile_source(source: Path) -> Path:
+        output = folder / f"{source.name}.o"
+        execute([*command, "-c", source, "-o", output])
+        return output
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        objects = list(pool.map(compile_source, SOURCES))
+    execute([*command, *objects, "-o", folder / "dam_break"])
+    return folder / "dam_break"
+
+
+def read_summary(output: str) -> dict[str, str]:
+    lines = (line.partition(":") for line in output.splitlines())
+    return {name: value.strip() for name, _, value in lines}
+
+
+def simulate(
+    program: Path,
+    spacing: float,
+    end_time: float,
+    geometry: str = "tank",
+    settings: dict[str, str] | None = None,
+) -> Run:
+    options = ["--geometry", geometry, "--spacing", str(spacing), "--end-time", str(end_time)]
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.perf_counter()
+        output = execute([program, *options, "--no-frames", "--output", folder], settings)
+        process_seconds = time.perf_counter() - start
+        history = read_history(Path(folder) / "history.csv")
+    summary = read_summary(output)
+    return Run(
+        device=summary["Device"],
+        particles=int(summary["Particles"].split()[0]),
+        steps=int(summary["Steps"].split()[0]),
+        solver_seconds=float(summary["Solver time"].split()[0]),
+        process_seconds=process_seconds,
+        history=history,
+    )
