@@ -1,6 +1,5 @@
 #include "tools/device_list.h"
 
-#include <algorithm>
 #include <iomanip>
 #include <ostream>
 #include <vector>
@@ -33,9 +32,9 @@ void printDevice(std::ostream& out, const SmeltDevice& device) {
 void listDevices(std::ostream& out) {
   std::vector<const SmeltDevice*> devices;
   for (int index = 0; smeltGetDevice(index) != nullptr; ++index) {
-    devices.push_back(smeltGetDevice(index));
+    const SmeltDevice* device = smeltGetDevice(index);
+    devices.insert(device->isDefault != 0 ? devices.begin() : devices.end(), device);
   }
-  std::ranges::stable_partition(devices, &SmeltDevice::isDefault);
   for (const SmeltDevice* device : devices) printDevice(out, *device);
   if (devices.empty() || devices.front()->isDefault == 0) {
     throw driver::Failure("SMELT_BACKEND selects no usable device");

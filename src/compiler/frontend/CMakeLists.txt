@@ -8,7 +8,9 @@ add_library(smelt_frontend STATIC
   device_build.cpp
   diagnostic_log.cpp
   frontend.cpp
+  launch_brackets.cpp
   layout_check.cpp
+  nvcc_dialect.cpp
   registration.cpp
 )
 target_include_directories(smelt_frontend PUBLIC ${PROJECT_SOURCE_DIR}/src)

@@ -3,7 +3,6 @@
 #include <mutex>
 
 #include <clang/Basic/DiagnosticFrontend.h>
-#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/Stack.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/BackendUtil.h>
@@ -19,6 +18,8 @@
 
 #include "compiler/frontend/dependency_recorder.h"
 #include "compiler/frontend/diagnostic_log.h"
+#include "compiler/frontend/launch_brackets.h"
+#include "compiler/frontend/nvcc_dialect.h"
 
 namespace smelt {
 namespace {
@@ -47,9 +48,6 @@ void configureCuda(clang::CompilerInstance& compiler) {
   search.UserEntries.emplace(search.UserEntries.begin(),
                              search.ResourceDir + "/include/cuda_wrappers", clang::frontend::System,
                              /*isFramework=*/false, /*ignoreSysRoot=*/true);
-  // nvcc lets a stray `#pragma unroll` pass. Clang drops it too, but has no flag for this error.
-  compiler.getDiagnostics().setSeverity(clang::diag::err_pragma_loop_precedes_nonloop,
-                                        clang::diag::Severity::Warning, {});
   if (compiler.getLangOpts().CUDAIsDevice) {
     AbiSetter::copy(*compiler.getAuxTarget(), compiler.getTarget());
   }
@@ -93,6 +91,7 @@ class GenerateIr : public clang::ASTFrontendAction {
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef file) override {
+    if (compiler.getLangOpts().CUDA) adoptNvccDialect(compiler);
     auto generator = clang::CreateLLVMCodeGen(compiler, file, context_);
     generator_ = generator.get();
     return generator;
@@ -166,7 +165,8 @@ ClangPass::ClangPass(const std::vector<std::string>& commandLine)
   state_->log.options() = invocation->getDiagnosticOpts();
   state_->compiler = std::make_unique<clang::CompilerInstance>(std::move(invocation));
   clang::CompilerInstance& compiler = *state_->compiler;
-  compiler.createVirtualFileSystem(state_->recorder->watch(llvm::vfs::getRealFileSystem()));
+  auto files = state_->recorder->watch(llvm::vfs::getRealFileSystem());
+  compiler.createVirtualFileSystem(compiler.getLangOpts().CUDA ? joinLaunchBrackets(files) : files);
   compiler.createDiagnostics(&state_->log, /*ShouldOwnClient=*/false);
   compiler.addDependencyCollector(state_->recorder);
   state_->context.setDiagnosticHandler(

@@ -1,0 +1,123 @@
+#include "compiler/frontend/launch_brackets.h"
+
+#include <string>
+#include <vector>
+
+#include <clang/Basic/LangOptions.h>
+#include <clang/Lex/Lexer.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+namespace smelt {
+namespace {
+
+/// From the first of three like brackets to the last.
+using Brackets = llvm::StringRef;
+
+/// The tokens of a file, before preprocessing.
+std::vector<llvm::StringRef> tokensOf(llvm::StringRef text) {
+  clang::LangOptions language;
+  language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = 1;
+  language.LineComment = language.RawStringLiterals = 1;
+  clang::Lexer lexer({}, language, text.begin(), text.begin(), text.end());
+  std::vector<llvm::StringRef> tokens;
+  clang::Token token;
+  for (lexer.LexFromRawLexer(token); token.isNot(clang::tok::eof); lexer.LexFromRawLexer(token)) {
+    tokens.emplace_back(lexer.getBufferLocation() - token.getLength(), token.getLength());
+  }
+  return tokens;
+}
+
+/// Removes the leading tokens that consist of `bracket` alone. Returns the last three brackets
+/// among them, if there are three and only white space parts them.
+Brackets takeBrackets(llvm::ArrayRef<llvm::StringRef>& tokens, char bracket) {
+  const auto run = tokens.take_while(
+      [&](llvm::StringRef token) { return token.find_first_not_of(bracket) == token.npos; });
+  tokens = tokens.drop_front(run.size());
+  Brackets text(run.front().begin(), run.back().end() - run.front().begin());
+  while (text.count(bracket) > 3 || text.front() != bracket) text = text.drop_front();
+  const bool isPlain = text.find_first_not_of("<> \t\r\n") == text.npos;
+  return isPlain && text.count(bracket) == 3 ? text : Brackets();
+}
+
+std::vector<Brackets> findSplitBrackets(llvm::StringRef text) {
+  const std::vector<llvm::StringRef> all = tokensOf(text);
+  std::vector<Brackets> found;
+  bool inLaunch = false;
+  for (llvm::ArrayRef<llvm::StringRef> tokens = all; !tokens.empty();) {
+    const llvm::StringRef token = tokens.front();
+    const char awaited = inLaunch ? '>' : '<';
+    if (token.find_first_not_of(awaited) == token.npos) {
+      const Brackets brackets = takeBrackets(tokens, awaited);
+      if (!brackets.empty()) inLaunch = !inLaunch;
+      if (brackets.size() > 3) found.push_back(brackets);
+      continue;
+    }
+    if (token == ";") inLaunch = false;
+    // `operator<< <T>` is no launch.
+    tokens = tokens.drop_front(token == "operator" && tokens.size() > 1 ? 2 : 1);
+  }
+  return found;
+}
+
+std::unique_ptr<llvm::MemoryBuffer> joined(std::unique_ptr<llvm::MemoryBuffer> file) {
+  // The lexer needs a terminator, which the file's own buffer may lack.
+  std::string text = file->getBuffer().str();
+  const std::vector<Brackets> split = findSplitBrackets(text);
+  if (split.empty()) return file;
+  for (const Brackets brackets : split) {
+    // The white space goes inside, so that the count of lines and bytes stays.
+    const char bracket = brackets.front();
+    std::string spaces = brackets.str();
+    std::erase(spaces, bracket);
+    text.replace(brackets.data() - text.data(), brackets.size(),
+                 bracket == '<' ? "<<<" + spaces : spaces + ">>>");
+  }
+  return llvm::MemoryBuffer::getMemBufferCopy(text, file->getBufferIdentifier());
+}
+
+class JoinedFile : public llvm::vfs::File {
+ public:
+  explicit JoinedFile(std::unique_ptr<llvm::vfs::File> file) : file_(std::move(file)) {}
+
+  llvm::ErrorOr<llvm::vfs::Status> status() override { return file_->status(); }
+  llvm::ErrorOr<std::string> getName() override { return file_->getName(); }
+  std::error_code close() override { return file_->close(); }
+
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name,
+                                                               int64_t size, bool terminated,
+                                                               bool isVolatile) override {
+    auto buffer = file_->getBuffer(name, size, terminated, isVolatile);
+    if (!buffer) return buffer;
+    return joined(std::move(*buffer));
+  }
+
+ private:
+  std::unique_ptr<llvm::vfs::File> file_;
+};
+
+class JoiningFileSystem : public llvm::vfs::ProxyFileSystem {
+ public:
+  using ProxyFileSystem::ProxyFileSystem;
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(
+      const llvm::Twine& path) override {
+    auto file = ProxyFileSystem::openFileForRead(path);
+    if (!file) return file;
+    return std::make_unique<JoinedFile>(std::move(*file));
+  }
+
+  /// What #embed reads is data.
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForReadBinary(
+      const llvm::Twine& path) override {
+    return getUnderlyingFS().openFileForReadBinary(path);
+  }
+};
+
+}  // namespace
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> joinLaunchBrackets(
+    llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files) {
+  return llvm::makeIntrusiveRefCnt<JoiningFileSystem>(std::move(files));
+}
+
+}  // namespace smelt

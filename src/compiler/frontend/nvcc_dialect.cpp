@@ -1,0 +1,169 @@
+// Clang has no callback for a declaration that it has read and not yet checked. An attribute's
+// handler runs at that moment, so a pragma puts an attribute of ours on every declaration.
+#include "compiler/frontend/nvcc_dialect.h"
+
+#include <vector>
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/ParsedAttrInfo.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
+
+namespace smelt {
+namespace {
+
+using clang::FunctionDecl;
+
+/// A set of the execution spaces that a declaration names.
+enum Space : unsigned { Unnamed = 0, Host = 1, Device = 2, HostDevice = 3, Global = 4 };
+
+template <class Attribute>
+bool names(const FunctionDecl& function) {
+  const auto* attribute = function.getAttr<Attribute>();
+  return attribute != nullptr && !attribute->isImplicit();
+}
+
+unsigned spacesOf(const FunctionDecl& function) {
+  if (names<clang::CUDAGlobalAttr>(function)) return Global;
+  return (names<clang::CUDAHostAttr>(function) ? Host : Unnamed) |
+         (names<clang::CUDADeviceAttr>(function) ? Device : Unnamed);
+}
+
+void setSpaces(FunctionDecl& function, unsigned spaces) {
+  if (spacesOf(function) == spaces) return;
+  clang::ASTContext& context = function.getASTContext();
+  function.dropAttrs<clang::CUDAHostAttr, clang::CUDADeviceAttr, clang::CUDAGlobalAttr>();
+  if ((spaces & Host) != 0) function.addAttr(clang::CUDAHostAttr::Create(context));
+  if ((spaces & Device) != 0) function.addAttr(clang::CUDADeviceAttr::Create(context));
+  if ((spaces & Global) != 0) function.addAttr(clang::CUDAGlobalAttr::Create(context));
+}
+
+bool isInSystemHeader(const clang::Decl& declaration) {
+  const clang::SourceManager& sources = declaration.getASTContext().getSourceManager();
+  return sources.isInSystemHeader(sources.getExpansionLoc(declaration.getLocation()));
+}
+
+/// The program's earlier functions of the same name and scope.
+std::vector<FunctionDecl*> namesakesOf(FunctionDecl& function) {
+  std::vector<FunctionDecl*> found;
+  clang::DeclContext* scope = function.getDeclContext()->getRedeclContext();
+  if (scope->isFunctionOrMethod()) return found;
+  for (clang::NamedDecl* other : scope->lookup(function.getDeclName())) {
+    FunctionDecl* earlier = other->getAsFunction();
+    if (earlier != nullptr && !earlier->isImplicit() && !isInSystemHeader(*earlier)) {
+      found.push_back(earlier);
+    }
+  }
+  return found;
+}
+
+/// Whether the two would be Clang's overloads for each side, which nvcc does not have.
+bool areOverloadsBySide(const FunctionDecl& earlier, const FunctionDecl& later) {
+  const unsigned before = spacesOf(earlier);
+  const unsigned now = spacesOf(later);
+  if (before >= HostDevice || now >= HostDevice) return false;
+  return earlier.isDefined() || (before != Unnamed && now != Unnamed);
+}
+
+/// With nvcc, a function runs in every space that any of its declarations names.
+void mergeSpaces(clang::Sema& sema, FunctionDecl& function) {
+  std::vector<FunctionDecl*> twins = namesakesOf(function);
+  std::erase_if(twins, [&](FunctionDecl* earlier) {
+    return sema.IsOverload(&function, earlier, /*UseMemberUsingDeclRules=*/false,
+                           /*ConsiderCudaAttrs=*/false);
+  });
+  if (twins.size() != 1) return;
+  FunctionDecl& earlier = *twins.front();
+  unsigned spaces = spacesOf(earlier) | spacesOf(function);
+  if (spacesOf(earlier) == spacesOf(function) || spaces > Global) return;
+  if (areOverloadsBySide(earlier, function)) return;
+  // What has been compiled already cannot move.
+  if (earlier.isDefined() && spaces != spacesOf(earlier)) return;
+  if (spacesOf(earlier) == Unnamed && spaces == Device) spaces = HostDevice;
+  for (FunctionDecl* declaration : earlier.redecls()) setSpaces(*declaration, spaces);
+  setSpaces(function, spaces);
+}
+
+/// `template <> void kernel<int>(...)` need not repeat its template's spaces.
+void inheritFromTemplate(FunctionDecl& function) {
+  const unsigned lists = function.getNumTemplateParameterLists();
+  if (lists == 0 || !function.getTemplateParameterList(lists - 1)->empty()) return;
+  std::optional<unsigned> spaces;
+  for (const FunctionDecl* earlier : namesakesOf(function)) {
+    if (spaces && *spaces != spacesOf(*earlier)) return;
+    spaces = spacesOf(*earlier);
+  }
+  if (spaces && spacesOf(function) == Unnamed) setSpaces(function, *spaces);
+}
+
+void adaptFunction(clang::Sema& sema, FunctionDecl& function) {
+  if (function.isDefaulted() && !function.isOutOfLine() && !function.isVirtualAsWritten()) {
+    // nvcc infers where such a function runs, whatever it says.
+    setSpaces(function, Unnamed);
+    return;
+  }
+  mergeSpaces(sema, function);
+  inheritFromTemplate(function);
+  // A __host__ __device__ function may throw or call host code, so long as no kernel reaches it.
+  // Clang grants that to inline functions only.
+  if (sema.getLangOpts().CUDAIsDevice && spacesOf(function) == HostDevice) {
+    function.setImplicitlyInline();
+  }
+}
+
+/// nvcc takes a __shared__ array of a type with a constructor, and leaves it uninitialised.
+void adaptVariable(clang::VarDecl& variable) {
+  if (!variable.hasAttr<clang::CUDASharedAttr>() || variable.hasExternalStorage()) return;
+  const clang::Type& type = *variable.getType();
+  if (!type.isArrayType() || type.getBaseElementTypeUnsafe()->isScalarType()) return;
+  variable.addAttr(clang::LoaderUninitializedAttr::CreateImplicit(variable.getASTContext()));
+}
+
+class DialectAttribute : public clang::ParsedAttrInfo {
+ public:
+  DialectAttribute() {
+    static constexpr Spelling spellings[] = {{clang::ParsedAttr::AS_GNU, "smelt_nvcc_dialect"}};
+    Spellings = spellings;
+    IsSupportedByPragmaAttribute = 1;
+  }
+
+  AttrHandling handleDeclAttribute(clang::Sema& sema, clang::Decl* declaration,
+                                   const clang::ParsedAttr&) const override {
+    // Libraries that know Clang rely on its own rules.
+    if (declaration->isInvalidDecl() || isInSystemHeader(*declaration)) return AttributeApplied;
+    if (auto* function = llvm::dyn_cast<FunctionDecl>(declaration)) adaptFunction(sema, *function);
+    if (auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) adaptVariable(*variable);
+    return AttributeApplied;
+  }
+};
+
+const clang::ParsedAttrInfoRegistry::Add<DialectAttribute> registration("smelt_nvcc_dialect", "");
+
+/// For errors that have no flag, and after which Clang carries on as nvcc does.
+void lowerError(clang::DiagnosticsEngine& engine, unsigned error, clang::diag::Severity severity) {
+  // An error does not become a warning in one step.
+  engine.setSeverity(error, clang::diag::Severity::Ignored, {});
+  engine.setSeverity(error, severity, {});
+}
+
+}  // namespace
+
+void adoptNvccDialect(clang::CompilerInstance& compiler) {
+  using clang::diag::Severity;
+  clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+  preprocessor.setPredefines(
+      "#pragma clang attribute smelt.push(__attribute__((smelt_nvcc_dialect)), "
+      "apply_to = any(function, variable))\n" +
+      preprocessor.getPredefines());
+
+  clang::DiagnosticsEngine& engine = compiler.getDiagnostics();
+  lowerError(engine, clang::diag::err_pragma_attribute_no_pop_eof, Severity::Ignored);
+  lowerError(engine, clang::diag::err_pragma_loop_precedes_nonloop, Severity::Warning);
+  // As in `__device__ __shared__ int x;`.
+  lowerError(engine, clang::diag::err_cuda_nonstatic_constdev, Severity::Warning);
+}
+
+}  // namespace smelt
