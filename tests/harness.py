@@ -63,7 +63,7 @@ def has_software_vulkan():
 def has_hardware_gpu():
     """Whether the device that programs get by default, which is listed first, is a GPU."""
     devices = run("env", "-u", "SMELT_BACKEND", BUILD / "bin" / "smelt", "devices").stdout
-    return "cpu" not in devices.splitlines()[0].lower().split()
+    return devices.split()[0] != "cpu"
 
 
 def run_on(backend, program, *args, env=None, check=True):
