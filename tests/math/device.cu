@@ -88,7 +88,8 @@ __global__ void keepWorst(const float* arguments, const float* results, const do
   const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
   const unsigned bits = __float_as_uint(arguments[i]), bucket = bits >> bucketShift;
   const unsigned error = __float_as_uint(errorOf(results[i], truths[i], isAbsolute[bucket]));
-  if (error > worst[bucket] >> 32) atomicMax(&worst[bucket], (unsigned long long)error << 32 | bits);
+  if (error > worst[bucket] >> 32)
+    atomicMax(&worst[bucket], (unsigned long long)error << 32 | bits);
 }
 
 float floatWithBits(unsigned bits) {

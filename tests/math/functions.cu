@@ -43,9 +43,9 @@ Domain positive(double reach) { return {1, reach, Shape::Positive}; }
 }  // namespace
 
 // The arguments are named a, b, c and d, in the call, the true value and the bound.
-#define STATEMENTS(name, body, truth, domain, bound)                                    \
-  table.push_back({name, isFloat<T>, domain,                                            \
-                   onDevice<T>([] __device__(T a, T b, T c, T d) -> T { body; }),       \
+#define STATEMENTS(name, body, truth, domain, bound)                                     \
+  table.push_back({name, isFloat<T>, domain,                                             \
+                   onDevice<T>([] __device__(T a, T b, T c, T d) -> T { body; }),        \
                    [](double a, double b, double c, double d) -> Real { return truth; }, \
                    [](double a, double b) { return bound; }})
 #define EXPRESSION(name, value, truth, domain, bound) \
@@ -57,9 +57,9 @@ Domain positive(double reach) { return {1, reach, Shape::Positive}; }
 #define UNARY(name, domain, bound) CALL(name, (a), exact(mpfr_##name, a), domain, bound)
 
 /// Repeats the last row for the host, whose C library lacks the function.
-#define ALSO_ON_HOST(function)                                                           \
-  table.push_back(table.back());                                                         \
-  table.back().name = #function " on the host";                                          \
+#define ALSO_ON_HOST(function)                                                               \
+  table.push_back(table.back());                                                             \
+  table.back().name = #function " on the host";                                              \
   table.back().launch = onHost<T>([](T a) { return BY_TYPE(function##f(a), function(a)); }); \
   table.back().onHost = true
 
@@ -112,8 +112,10 @@ void addTrigonometry(Table& table) {
   ALSO_ON_HOST(cospi);
   STATEMENTS("sincos, sine", sincos(a, &b, &c); return b, exact(mpfr_sin, a), upTo(100), ulps(2));
   STATEMENTS("sincos, cosine", sincos(a, &b, &c); return c, exact(mpfr_cos, a), upTo(100), ulps(2));
-  STATEMENTS("sincospi, sine", sincospi(a, &b, &c); return b, exact(mpfr_sinpi, a), upTo(4), ULPS(1, 2));
-  STATEMENTS("sincospi, cosine", sincospi(a, &b, &c); return c, exact(mpfr_cospi, a), upTo(4), ULPS(1, 2));
+  STATEMENTS("sincospi, sine", sincospi(a, &b, &c);
+             return b, exact(mpfr_sinpi, a), upTo(4), ULPS(1, 2));
+  STATEMENTS("sincospi, cosine", sincospi(a, &b, &c);
+             return c, exact(mpfr_cospi, a), upTo(4), ULPS(1, 2));
   UNARY(asin, upTo(1), ulps(2));
   UNARY(acos, upTo(1), ulps(2));
   UNARY(atan, upTo(8), ulps(2));
@@ -178,7 +180,8 @@ void addBessel(Table& table) {
 }
 
 /// The C library's own results are exact here, and need no more precision.
-#define AS_ON_HOST(name, arguments, domain) CALL(name, arguments, std::name arguments, domain, ulps(0))
+#define AS_ON_HOST(name, arguments, domain) \
+  CALL(name, arguments, std::name arguments, domain, ulps(0))
 
 /// CUDA leaves the sign open when both arguments are zeros.
 static Bound unlessBothZero(double a, double b) { return a == 0 && b == 0 ? noBound() : ulps(0); }
@@ -225,23 +228,24 @@ void addParts(Table& table) {
   STATEMENTS("frexp, exponent", int n; frexp(a, &n); return n, exponentOf(a), one, ulps(0));
   STATEMENTS("modf, fraction", return modf(a, &b), std::modf(a, &b), one, ulps(0));
   STATEMENTS("modf, whole", modf(a, &b); return b, std::trunc(a), one, ulps(0));
-  STATEMENTS("remquo, quotient", int n; T rest = remquo(a, b, &n); return rest == rest ? n % 8 : 0,
-             reference::quotientBits(a, b), two, ulps(0));
+  STATEMENTS("remquo, quotient", int n; T rest = remquo(a, b, &n);
+             return rest == rest ? n % 8 : 0, reference::quotientBits(a, b), two, ulps(0));
 }
 
-#define IN_MODE(name, arguments, truth, arity, suffix, rounding)                              \
-  EXPRESSION("__" #name "_" #suffix, BY_TYPE(__f##name##_##suffix arguments, __d##name##_##suffix arguments), \
-             truth, upTo(8, arity), ulps(0));                                                  \
+#define IN_MODE(name, arguments, truth, arity, suffix, rounding)                             \
+  EXPRESSION("__" #name "_" #suffix,                                                         \
+             BY_TYPE(__f##name##_##suffix arguments, __d##name##_##suffix arguments), truth, \
+             upTo(8, arity), ulps(0));                                                       \
   table.back().mode = rounding
-#define ROUNDING_MODE(suffix, rounding)                                                       \
-  IN_MODE(add, (a, b), rounded(rounding, mpfr_add, a, b), 2, suffix, rounding);               \
-  IN_MODE(sub, (a, b), rounded(rounding, mpfr_sub, a, b), 2, suffix, rounding);               \
-  IN_MODE(mul, (a, b), rounded(rounding, mpfr_mul, a, b), 2, suffix, rounding);               \
-  IN_MODE(div, (a, b), rounded(rounding, mpfr_div, a, b), 2, suffix, rounding);               \
-  IN_MODE(rcp, (a), rounded(rounding, mpfr_div, 1.0, a), 1, suffix, rounding);                \
-  IN_MODE(sqrt, (a), rounded(rounding, mpfr_sqrt, a), 1, suffix, rounding);                   \
-  EXPRESSION("__fma_" #suffix, BY_TYPE(__fmaf_##suffix(a, b, c), __fma_##suffix(a, b, c)),    \
-             reference::fma(a, b, c, rounding), upTo(8, 3), ulps(0));                         \
+#define ROUNDING_MODE(suffix, rounding)                                                    \
+  IN_MODE(add, (a, b), rounded(rounding, mpfr_add, a, b), 2, suffix, rounding);            \
+  IN_MODE(sub, (a, b), rounded(rounding, mpfr_sub, a, b), 2, suffix, rounding);            \
+  IN_MODE(mul, (a, b), rounded(rounding, mpfr_mul, a, b), 2, suffix, rounding);            \
+  IN_MODE(div, (a, b), rounded(rounding, mpfr_div, a, b), 2, suffix, rounding);            \
+  IN_MODE(rcp, (a), rounded(rounding, mpfr_div, 1.0, a), 1, suffix, rounding);             \
+  IN_MODE(sqrt, (a), rounded(rounding, mpfr_sqrt, a), 1, suffix, rounding);                \
+  EXPRESSION("__fma_" #suffix, BY_TYPE(__fmaf_##suffix(a, b, c), __fma_##suffix(a, b, c)), \
+             reference::fma(a, b, c, rounding), upTo(8, 3), ulps(0));                      \
   table.back().mode = rounding
 
 template <class T>

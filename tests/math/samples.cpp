@@ -10,9 +10,9 @@ namespace {
 using Shape = Domain::Shape;
 
 /// Where a relative error is hardest to keep small: the zeros of j0, j1, y0 and y1 below 8.
-constexpr std::array besselZeros = {2.404825557695773,  5.520078110286311, 3.8317059702075125,
-                                    7.015586669815619,  0.8935769662791675, 3.957678419314858,
-                                    7.086051060301773,  2.197141326031017, 5.429681040794135};
+constexpr std::array besselZeros = {2.404825557695773, 5.520078110286311,  3.8317059702075125,
+                                    7.015586669815619, 0.8935769662791675, 3.957678419314858,
+                                    7.086051060301773, 2.197141326031017,  5.429681040794135};
 
 /// The double that lies nearest to a multiple of pi / 2.
 constexpr double hardestAngle = 6381956970095103 * 0x1p797;
@@ -56,8 +56,8 @@ class Sampler {
     if (domain_.arity <= 3)
       values.insert(values.end(), {Limits::denorm_min(), Limits::min(), Limits::max()});
     if (domain_.arity <= 2)
-      values.insert(values.end(), {0.5, 1.5, 2, 3, 1 - Limits::epsilon() / 2,
-                                   1 + Limits::epsilon(), 1 / Limits::epsilon() + 1, hardestAngle});
+      values.insert(values.end(), {0.5, 1.5, 2, 3, 1 - Limits::epsilon() / 2, 1 + Limits::epsilon(),
+                                   1 / Limits::epsilon() + 1, hardestAngle});
     for (size_t i = 0, count = values.size(); i < count; i++) values.push_back(-values[i]);
     values.push_back(NAN);
     return values;

@@ -1,4 +1,4 @@
-// Intrinsics that treat a word as two halves or four bytes.
+// Intrinsics that treat a word as two halves or four bytes, and those for dynamic programming.
 #pragma once
 
 #include "../../vector_types.h"
@@ -42,6 +42,29 @@ __SMELT_COMPARISONS(__vset)
 #undef __SMELT_BOTH_SIGNS
 #undef __SMELT_BINARY
 #undef __SMELT_UNARY
+
+// Minima and maxima: of three values, of a sum and a value, and of two with a flag that says
+// whether the first won. A name that ends in _relu raises a negative result to zero.
+#define __SMELT_THREE_WAY(name)                                             \
+  __SMELT_LIBRARY int name##_s32(int, int, int);                            \
+  __SMELT_LIBRARY int name##_s32_relu(int, int, int);                       \
+  __SMELT_LIBRARY unsigned name##_u32(unsigned, unsigned, unsigned);        \
+  __SMELT_LIBRARY unsigned name##_s16x2(unsigned, unsigned, unsigned);      \
+  __SMELT_LIBRARY unsigned name##_s16x2_relu(unsigned, unsigned, unsigned); \
+  __SMELT_LIBRARY unsigned name##_u16x2(unsigned, unsigned, unsigned);
+#define __SMELT_EXTREMES(name)                                                                 \
+  __SMELT_THREE_WAY(__vi##name##3)                                                             \
+  __SMELT_THREE_WAY(__viadd##name)                                                             \
+  __SMELT_LIBRARY int __vi##name##_s32_relu(int, int);                                         \
+  __SMELT_LIBRARY unsigned __vi##name##_s16x2_relu(unsigned, unsigned);                        \
+  __SMELT_LIBRARY_WITH_POINTER int __vib##name##_s32(int, int, bool*);                         \
+  __SMELT_LIBRARY_WITH_POINTER unsigned __vib##name##_u32(unsigned, unsigned, bool*);          \
+  __SMELT_LIBRARY_WITH_POINTER unsigned __vib##name##_s16x2(unsigned, unsigned, bool*, bool*); \
+  __SMELT_LIBRARY_WITH_POINTER unsigned __vib##name##_u16x2(unsigned, unsigned, bool*, bool*);
+__SMELT_EXTREMES(min)
+__SMELT_EXTREMES(max)
+#undef __SMELT_EXTREMES
+#undef __SMELT_THREE_WAY
 
 #define __SMELT_DOT_PRODUCTS(T, Bytes, Halves)                                                \
   __SMELT_INLINE T __dp4a(Bytes __a, Bytes __b, T __sum) {                                    \

@@ -1,5 +1,6 @@
 // Intrinsics on the bytes, halves and bits of a word.
 #include <smelt/device/integer.h>
+#include <smelt/device/simd.h>
 
 #include "number.h"
 
@@ -31,6 +32,10 @@ struct Lanes {
 };
 
 constexpr bool asSigned = true, asUnsigned = false;
+
+INLINE unsigned addWords(unsigned a, unsigned b) { return a + b; }
+INLINE int raiseWord(int x) { return atLeast(x, 0); }
+INLINE unsigned raiseHalves(unsigned x) { return __vmaxs2(x, 0); }
 
 }  // namespace
 }  // namespace smelt
@@ -80,6 +85,38 @@ EXPORT_COMPARISONS(__vset, 1)
   EXPORT unsigned __vabsss##count(unsigned x) { return __vmaxs##count(x, __vnegss##count(x)); }
 EXPORT_UNARY_LANES(2)
 EXPORT_UNARY_LANES(4)
+
+// The minima and maxima for dynamic programming. `pick`, `add` and `raise` act on each lane.
+#define EXPORT_THREE_WAY(name, suffix, T, pick, add, finish)                            \
+  EXPORT T __vi##name##3##suffix(T a, T b, T c) { return finish(pick(pick(a, b), c)); } \
+  EXPORT T __viadd##name##suffix(T a, T b, T c) { return finish(pick(T(add(a, b)), c)); }
+#define EXPORT_SIGNED(name, suffix, T, pick, add, raise)     \
+  EXPORT_THREE_WAY(name, suffix, T, pick, add, T)            \
+  EXPORT_THREE_WAY(name, suffix##_relu, T, pick, add, raise) \
+  EXPORT T __vi##name##suffix##_relu(T a, T b) { return raise(pick(a, b)); }
+#define EXPORT_FLAGGED(name, suffix, T, pick)              \
+  EXPORT T __vib##name##suffix(T a, T b, bool* firstWon) { \
+    *firstWon = pick(a, b) == a;                           \
+    return pick(a, b);                                     \
+  }
+#define EXPORT_FLAGGED_HALVES(name, suffix, pick)                                          \
+  EXPORT unsigned __vib##name##suffix(unsigned a, unsigned b, bool* inHigh, bool* inLow) { \
+    unsigned result = pick(a, b);                                                          \
+    *inHigh = (result ^ a) >> 16 == 0;                                                     \
+    *inLow = (result ^ a) << 16 == 0;                                                      \
+    return result;                                                                         \
+  }
+#define EXPORT_EXTREMES(name, pick)                                          \
+  EXPORT_SIGNED(name, _s32, int, pick, addWords, raiseWord)                  \
+  EXPORT_SIGNED(name, _s16x2, unsigned, __v##name##s2, __vadd2, raiseHalves) \
+  EXPORT_THREE_WAY(name, _u32, unsigned, pick, addWords, unsigned)           \
+  EXPORT_THREE_WAY(name, _u16x2, unsigned, __v##name##u2, __vadd2, unsigned) \
+  EXPORT_FLAGGED(name, _s32, int, pick)                                      \
+  EXPORT_FLAGGED(name, _u32, unsigned, pick)                                 \
+  EXPORT_FLAGGED_HALVES(name, _s16x2, __v##name##s2)                         \
+  EXPORT_FLAGGED_HALVES(name, _u16x2, __v##name##u2)
+EXPORT_EXTREMES(min, atMost)
+EXPORT_EXTREMES(max, atLeast)
 
 EXPORT unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
   unsigned result = 0;
