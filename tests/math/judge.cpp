@@ -30,7 +30,9 @@ class Comparison {
       Arguments flushed = arguments;
       for (int i = 0; i < function_.domain.arity; i++)
         if (chosen >> i & 1 && isSubnormal(flushed[i])) flushed[i] *= 0;
-      if (flushed != arguments) least = std::min(least, errorAt(flushed, kind));
+      if (flushed == arguments) continue;
+      if (function_.bound(flushed[0], flushed[1]).kind == Bound::Kind::None) return 0;
+      least = std::min(least, errorAt(flushed, kind));
     }
     return least;
   }

@@ -58,7 +58,7 @@ template <class T>
 INLINE T inverseErfInCentre(T y, T oneMinusSquare) {
   Pair<T> w = -logPair(oneMinusSquare);
   Pair<T> ratio = halfRootOfPi<T>() + w * erfinvSlope(w.hi - 3);
-  return y == 0 ? y : fma(y, ratio.hi, y * ratio.lo);
+  return copysign(fma(y, ratio.hi, y * ratio.lo), y);
 }
 
 /// Newton's method on log erfc x, from the asymptotic solution.
