@@ -2,6 +2,7 @@
 
 #include "compiler/lower/ir_helpers.h"
 #include "compiler/lower/layout_shared.h"
+#include "compiler/lower/memory.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/source_error.h"
 
@@ -26,10 +27,10 @@ bool writesLog(Function& function) {
   });
 }
 
-uint64_t localBytes(Function& function) {
+uint64_t totalLocalBytes(Function& function) {
   uint64_t total = 0;
   for (const AllocaInst* local : collect<AllocaInst>(function)) {
-    total += local->getAllocationSize(function.getDataLayout()).value_or(TypeSize::getZero());
+    total += localBytes(*local);
   }
   return total;
 }
@@ -39,7 +40,7 @@ uint64_t localBytes(Function& function) {
 Error describeKernel(Function& function, Context& context) {
   if (!isKernel(function)) return Error::success();
   const uint64_t shared = staticSharedBytes(function);
-  const uint64_t local = localBytes(function);
+  const uint64_t local = totalLocalBytes(function);
   if (shared > maxStaticSharedBytes) {
     return errorAt(function, "this kernel declares " + Twine(shared) +
                                  " bytes of shared memory; the limit is 49152");

@@ -49,9 +49,17 @@ Type* accessedType(const Instruction& access) {
 }
 
 Address Address::of(Instruction& access) {
-  auto* pointer = cast<Instruction>(accessedPointer(access)->get());
-  if (isa<IntToPtrInst>(pointer)) return {.offset = pointer->getOperand(0)};
-  return {.array = pointer->getOperand(0), .offset = pointer->getOperand(1)};
+  // LLVM may have folded a constant offset into the pointer.
+  Value* pointer = accessedPointer(access)->get();
+  IRBuilder<> builder(access.getContext());
+  if (Operator::getOpcode(pointer) == Instruction::IntToPtr) {
+    return {.offset = cast<User>(pointer)->getOperand(0)};
+  }
+  if (isa<ConstantData>(pointer)) return {.offset = builder.getInt64(0)};
+  auto* step = dyn_cast<GEPOperator>(pointer);
+  if (step == nullptr) return {.array = pointer, .offset = builder.getInt32(0)};
+  return {.array = step->getPointerOperand(),
+          .offset = builder.CreateTrunc(step->getOperand(1), builder.getInt32Ty())};
 }
 
 Space Address::space() const {
@@ -60,19 +68,24 @@ Space Address::space() const {
   return static_cast<Space>(array->getType()->getPointerAddressSpace());
 }
 
-Value* Address::pointer(IRBuilderBase& builder) const {
+Value* Address::pointer(IRBuilderBase& builder, Type* unit) const {
   // Inserted by hand, since the builder would fold a constant address into another shape.
   if (array == nullptr) {
     return builder.Insert(
         new IntToPtrInst(offset, builder.getPtrTy(static_cast<unsigned>(Space::Global))));
   }
-  return builder.Insert(GetElementPtrInst::Create(builder.getInt8Ty(), array, offset));
+  return builder.Insert(GetElementPtrInst::Create(unit != nullptr ? unit : builder.getInt8Ty(), array, offset));
 }
 
 Address Address::plus(IRBuilderBase& builder, uint64_t distance) const {
   if (distance == 0) return *this;
   return {.array = array,
           .offset = builder.CreateAdd(offset, ConstantInt::get(offset->getType(), distance))};
+}
+
+void redirect(Instruction& access, const Address& address, Type* unit) {
+  IRBuilder<> builder(&access);
+  accessedPointer(access)->set(address.pointer(builder, unit));
 }
 
 SmallVector<Instruction*> collectAccesses(Function& function) {
@@ -83,6 +96,10 @@ SmallVector<Instruction*> collectAccesses(Function& function) {
 
 uint64_t accessedBytes(const Instruction& access) {
   return access.getDataLayout().getTypeStoreSize(accessedType(access));
+}
+
+uint64_t localBytes(const AllocaInst& local) {
+  return local.getAllocationSize(local.getDataLayout()).value_or(TypeSize::getZero());
 }
 
 void copyAccessKind(Instruction& piece, const Instruction& original) {

@@ -34,15 +34,20 @@ struct Address {
   static Address of(llvm::Instruction& access);
 
   [[nodiscard]] Space space() const;
-  llvm::Value* pointer(llvm::IRBuilderBase& builder) const;
+  /// The offset counts values of type `unit`, or bytes if that is null.
+  llvm::Value* pointer(llvm::IRBuilderBase& builder, llvm::Type* unit = nullptr) const;
   Address plus(llvm::IRBuilderBase& builder, uint64_t distance) const;
 };
+
+void redirect(llvm::Instruction& access, const Address& address, llvm::Type* unit = nullptr);
 
 /// A snapshot of the function's loads, stores and atomic operations.
 llvm::SmallVector<llvm::Instruction*> collectAccesses(llvm::Function& function);
 
 /// The bytes that an access moves.
 uint64_t accessedBytes(const llvm::Instruction& access);
+
+uint64_t localBytes(const llvm::AllocaInst& local);
 
 /// Gives `piece` the volatility, ordering and constancy of the load or store that it stands for.
 void copyAccessKind(llvm::Instruction& piece, const llvm::Instruction& original);
