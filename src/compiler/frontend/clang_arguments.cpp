@@ -44,13 +44,15 @@ bool isForHostOnly(llvm::StringRef flag) {
                               "-fno-inline",
                               "-fno-builtin",
                               "-fno-unroll-loops",
+                              "-mfpmath",
                               "-mcmodel"});
 }
 
 /// What nvcc and GCC let pass, with a warning at most, and Clang by default does not.
 void addLeniency(Arguments& arguments, Language language) {
-  add(arguments, {"-Qunused-arguments", "-Wno-unknown-warning-option",
-                  "-Wno-ignored-optimization-argument", "-Wno-pass-failed"});
+  add(arguments,
+      {"-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument",
+       "-Wno-pass-failed", "-Wno-deprecated-ofast"});
   if (language == Language::C) {
     add(arguments,
         {"-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
@@ -66,11 +68,14 @@ void addLeniency(Arguments& arguments, Language language) {
 }
 
 void addCuda(Arguments& arguments, const CompileJob& job) {
-  add(arguments, {"-nocudainc", "-nocudalib", "--cuda-gpu-arch=sm_70", "--cuda-feature=+ptx80",
-                  // An installed NVIDIA toolkit must not change the result.
-                  "--cuda-path=/dev/null", "-Xclang", "-target-sdk-version=12.0",
-                  "-fno-strict-aliasing", "-Wno-unknown-cuda-version", "-D__CUDACC__",
-                  "-D__CUDA_ARCH_LIST__=700", "-include", job.includeFolder + "/cuda_runtime.h"});
+  add(arguments,
+      {"-nocudainc", "-nocudalib", "--cuda-gpu-arch=sm_70", "--cuda-feature=+ptx80",
+       // An installed NVIDIA toolkit must not change the result.
+       "--cuda-path=/dev/null", "-Xclang", "-target-sdk-version=12.0", "-fno-strict-aliasing",
+       "-Wno-unknown-cuda-version", "-D__CUDACC__", "-D__CUDA_ARCH_LIST__=700"});
+  // By its full path, so that no file of the program's stands in; yet as a system header.
+  add(arguments, {"--system-header-prefix=" + job.includeFolder + "/", "-include",
+                  job.includeFolder + "/cuda_runtime.h"});
   if (job.device.fastMath) add(arguments, {"-D__SMELT_FAST_MATH__"});
 }
 

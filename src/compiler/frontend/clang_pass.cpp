@@ -131,6 +131,7 @@ struct ClangPass::State {
     std::vector<const char*> arguments;
     arguments.reserve(words.size());
     for (const std::string& word : words) arguments.push_back(word.c_str());
+    log.options() = *clang::CreateAndPopulateDiagOpts(arguments);
     clang::CreateInvocationOptions options;
     options.Diags = clang::CompilerInstance::createDiagnostics(
         *llvm::vfs::getRealFileSystem(), log.options(), &log, /*ShouldOwnClient=*/false);
@@ -162,6 +163,8 @@ ClangPass::ClangPass(const std::vector<std::string>& commandLine)
   initialiseTargets();
   auto invocation = state_->interpret(commandLine);
   if (!invocation) return;
+  // LLVM's timers are global, and two passes run at once.
+  invocation->getCodeGenOpts().TimePasses = false;
   state_->log.options() = invocation->getDiagnosticOpts();
   state_->compiler = std::make_unique<clang::CompilerInstance>(std::move(invocation));
   clang::CompilerInstance& compiler = *state_->compiler;

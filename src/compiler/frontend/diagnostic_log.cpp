@@ -2,22 +2,36 @@
 
 #include <utility>
 
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/SmallString.h>
 
 namespace smelt {
 namespace {
 
+std::string messageOf(const clang::Diagnostic& diagnostic) {
+  llvm::SmallString<128> message;
+  diagnostic.FormatDiagnostic(message);
+  return message.str().str();
+}
+
 /// The passes may word one fault differently, so an error is known by its place alone.
 std::string identityOf(const clang::Diagnostic& diagnostic, bool isError) {
   if (diagnostic.getLocation().isInvalid() || !diagnostic.hasSourceManager()) {
-    llvm::SmallString<128> message;
-    diagnostic.FormatDiagnostic(message);
-    return message.str().str();
+    return messageOf(diagnostic);
   }
   const clang::SourceManager& sources = diagnostic.getSourceManager();
   const std::string place = sources.getFileLoc(diagnostic.getLocation()).printToString(sources);
   return isError ? place : place + " " + std::to_string(diagnostic.getID());
+}
+
+/// For the errors where Clang's own words advise a flag that would not help.
+void reword(const clang::Diagnostic& diagnostic, std::string& text) {
+  if (diagnostic.getID() != clang::diag::err_cuda_device_kernel_launch_require_rdc) return;
+  const std::string message = messageOf(diagnostic);
+  const size_t start = text.find(message);
+  if (start == std::string::npos) return;
+  text.replace(start, message.size(), "Smelt cannot launch a kernel from device code");
 }
 
 }  // namespace
@@ -48,6 +62,7 @@ void DiagnosticLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
   }
   stream_.enable_colors(options_.ShowColors);
   printer_.HandleDiagnostic(level, diagnostic);
+  reword(diagnostic, rendered_);
   entries_.back().text += std::exchange(rendered_, {});
 }
 

@@ -94,12 +94,14 @@ Dependencies produce(const Options& options, const Toolkit& toolkit) {
   std::string text;
   for (const Translation& each : translations) {
     all.insert(each.dependencies.begin(), each.dependencies.end());
-    if (options.goal == Goal::Objects)
+    if (options.goal == Goal::Objects) {
       install(each.result, outputOr(options, objectName(each.source)));
+    }
     if (options.goal == Goal::Preprocessed) text += readFile(each.result);
   }
-  if (options.goal == Goal::Preprocessed)
+  if (options.goal == Goal::Preprocessed) {
     writeFile(options.output.empty() ? "-" : options.output, text);
+  }
   if (options.goal == Goal::Program || options.goal == Goal::Archive) {
     join(options, toolkit, translations, scratch);
   }

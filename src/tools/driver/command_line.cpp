@@ -95,8 +95,9 @@ class Parser {
     rejectUnknownOptions();
     // Unlike GCC's, nvcc's -x holds for the files before it too.
     for (Input& input : options_.inputs) {
-      if (input.kind == Input::Kind::File)
+      if (input.kind == Input::Kind::File) {
         input.language = languageOf(input.text, options_.language);
+      }
     }
     return std::move(options_);
   }

@@ -85,8 +85,9 @@ void setStandard(Options& options, Text name) {
 }
 
 void setOptimisation(Options& options, Text level) {
-  if (!llvm::Regex("^([0-9]|s|z|g|fast)$").match(level))
+  if (!llvm::Regex("^([0-9]|s|z|g|fast)$").match(level)) {
     throw std::invalid_argument("0, 1, 2 or 3");
+  }
   options.compileFlags.push_back("-O" + (level > "3" && level <= "9" ? "3" : level));
 }
 
@@ -104,8 +105,9 @@ void useFastMath(Options& options, Text) {
 
 void setDefaultStream(Options& options, Text kind) {
   expectOneOf(kind, {"legacy", "null", "per-thread"});
-  if (kind == "per-thread")
+  if (kind == "per-thread") {
     options.compileFlags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
+  }
 }
 
 void setRuntime(Options& options, Text kind) {

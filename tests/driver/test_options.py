@@ -1,0 +1,176 @@
+"""nvcc's command line."""
+
+import re
+import shlex
+
+import pytest
+
+import harness
+
+BUILD_FILE_FLAGS = {
+    "makefile": "-std=c++17 -Xcompiler -Wall -arch=sm_60 -O3 -g -m64 -w -maxrregcount=32",
+    "cmake": "-forward-unknown-to-host-compiler -Wno-deprecated-gpu-targets -lineinfo -G "
+    "--generate-code=arch=compute_75,code=[compute_75,sm_75] -Xcompiler=-fPIC --extended-lambda "
+    "-rdc=true -x cu -lcudadevrt -lcudart_static -lrt -lpthread -ldl",
+    "old": "-arch sm_13 -gencode arch=compute_20,code=sm_20 --compiler-options '-O2 -Wall' "
+    "-ccbin g++ -Xptxas -v --ptxas-options=-v -I/usr/local/cuda/include -L/usr/local/cuda/lib64 "
+    "-lcuda -lcudart -lm",
+    "application": "--threads 0 -t=0 --use_fast_math --expt-relaxed-constexpr --std c++20 "
+    "--expt-extended-lambda --default-stream per-thread -arch=native -cudart shared",
+}
+
+
+@pytest.mark.parametrize("flags", BUILD_FILE_FLAGS.values(), ids=BUILD_FILE_FLAGS)
+def test_flags_of_build_files(project, flags):
+    project.write_program("a.cu")
+    assert project.output_of("a.cu", *shlex.split(flags)) == "42"
+
+
+@pytest.mark.parametrize("standard", ["c++03", "c++11", "c++14"])
+def test_older_standards(project, standard):
+    project.write_program("a.cu")
+    assert project.output_of("a.cu", f"-std={standard}") == "42"
+
+
+def expand(project, text, *flags, name="a.cpp", env=None):
+    project.write(name, f"result: {text}\n")
+    output = project.smeltcc("-E", name, *flags, env=env).stdout
+    return re.findall(r"^result: (.*)$", output, re.MULTILINE)[0]
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ("-DA=1 -D B=2", "1 2"),
+        ("-D=A=1 --define-macro B", "1 1"),
+        ("--define-macro=A=1,B=2", "1 2"),
+        ("'-DA=f(1,2)' '-DB=\"x,y\"'", 'f(1,2) "x,y"'),
+        (r"'-DA=1\,2'", "1,2 B"),
+        ("-DA=1 -DB=2 -UA", "A 2"),
+        ("-Xcompiler -DA=1,-DB=2", "1 2"),
+        ("-Xcompiler '-DA=1 -DB=2'", "1 2"),
+    ],
+)
+def test_spellings_of_values(project, flags, expected):
+    assert expand(project, "A B", *shlex.split(flags)) == expected
+
+
+def test_flags_from_files_and_the_environment(project):
+    project.write("outer", "-DA=1 -optf inner")
+    project.write("inner", "'-DB=2 3'")
+    env = {"NVCC_PREPEND_FLAGS": "-DC=4 -DD=5", "NVCC_APPEND_FLAGS": "-DE=6"}
+    assert expand(project, "A B C D E", "-optf", "outer", "-UD", "-UE", env=env) == "1 2 3 4 D 6"
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "expected"),
+    [
+        ("a.cu", [], "1 1 700 __SMELT_FAST_MATH__ 201703L"),
+        ("a.cu", ["-use_fast_math", "-arch=sm_90", "-std=c++20"], "1 1 700 1 202002L"),
+        ("a.cpp", ["-x", "cu"], "1 1 700 __SMELT_FAST_MATH__ 201703L"),
+        ("a.cpp", ["-use_fast_math"], "1 __CUDACC__ __CUDA_ARCH__ __SMELT_FAST_MATH__ 201703L"),
+        ("a.c", ["-std=c++14"], "1 __CUDACC__ __CUDA_ARCH__ __SMELT_FAST_MATH__ __cplusplus"),
+    ],
+)
+def test_predefined_macros(project, name, flags, expected):
+    macros = "__SMELT__ __CUDACC__ __CUDA_ARCH__ __SMELT_FAST_MATH__ __cplusplus"
+    assert expand(project, macros, *flags, name=name) == expected
+
+
+def test_headers_of_an_nvidia_toolkit_are_passed_over(project):
+    project.write("toolkit/crt/host_config.h", "")
+    project.write("toolkit/cuda.h", "#error the wrong header\n")
+    project.write("first.h", "#include <cuda.h>\n")
+    assert expand(project, "CUDA_VERSION", "-Itoolkit", "-include", "first.h") == "12000"
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("", "no input files"),
+        ("missing.cu", "no such file: 'missing.cu'"),
+        ("a.cu --frobnicate", "unknown option '--frobnicate'"),
+        ("a.cu -o", "'-o' needs a value"),
+        ("a.cu -c=1", "takes no value"),
+        ("a.cu -o a.cu", "would overwrite the input"),
+        ("b.cpp -o nowhere/b", "cannot write 'nowhere/b'"),
+        ("a.cu b.cpp -c -o a.o", "-o names one file"),
+        ("a.cu -arch=pentium", "invalid value 'pentium'"),
+        ("a.cu -std=c99", "a version of C++"),
+        ("a.cu -fmad=maybe", "one of true, false"),
+        ("a.cu -m32", "no 32-bit mode"),
+        ("a.cu -ptx", "-ptx is not supported"),
+        ("a.cu --cpu=abacus", "'abacus' is not a processor"),
+        ("a.cu --target=abacus", "abacus"),
+        ("a.cu -Xcompiler -fnonsense", "-fnonsense"),
+        ("a.cu -optf loop", "includes itself"),
+        ("loop", "cannot tell what 'loop' holds"),
+    ],
+)
+def test_mistakes(project, words, message):
+    project.write_program("a.cu")
+    project.write("b.cpp", "int main() {}")
+    project.write("loop", "-optf loop")
+    (error,) = project.errors_of(*words.split())
+    assert message in error
+
+
+def test_the_name_nvcc(project):
+    project.write_program("a.cu")
+    nvcc = harness.BUILD / "bin" / "nvcc"
+    assert re.search(r"release 12\.0, V12\.0", project.run(nvcc, "--version").stdout)
+    assert project.run(nvcc, "a.cu", "-run").stdout == "42"
+    assert project.files() == {"a.cu", "a.out"}
+
+
+def test_help_lists_options(project):
+    text = project.smeltcc("--help").stdout
+    assert all(name in text for name in ["-Xcompiler", "--cpu", "-use_fast_math", "--keep"])
+
+
+# The product is 1 + 2^-11 + 2^-24, whose last term only a fused operation keeps.
+RESIDUE = """
+    __device__ float x = 1.000244140625f, y = -1.00048828125f;
+    __global__ void fill(int* out) { *out = (x * x + y) * 16777216.0f; }
+"""
+
+
+def test_fmad_false_rounds_twice_whatever_the_host_does(project):
+    project.write_program("a.cu", RESIDUE)
+    host = ["-O3", "-Xcompiler", "-ffp-contract=fast"]
+    assert project.output_of("a.cu", "-fmad=false", "--cpu=native", *host) == "0"
+
+
+def test_fast_math_of_the_host_spares_kernels(project):
+    project.write_program(
+        "a.cu",
+        """
+        __device__ float tiny = 1e-40f, zero = 0;
+        __global__ void fill(int* out) {
+          const float nan = zero / zero;
+          *out = (__float_as_int(tiny * 2) != 0) + 2 * (nan != nan);
+        }
+        """,
+    )
+    assert project.output_of("a.cu", "-O3", "-Xcompiler", "-ffast-math") == "3"
+
+
+def test_openmp_on_the_host(project):
+    project.write(
+        "a.cu",
+        """
+        #include <omp.h>
+        __global__ void add(int* sum, int term) { atomicAdd(sum, term); }
+        int main() {
+          int *device, sum = 0;
+          cudaMalloc(&device, sizeof sum);
+          cudaMemset(device, 0, sizeof sum);
+        #pragma omp parallel num_threads(4)
+          add<<<1, 1>>>(device, 1 << omp_get_thread_num());
+          cudaMemcpy(&sum, device, sizeof sum, cudaMemcpyDeviceToHost);
+          printf("%d", sum);
+        }
+        """,
+    )
+    project.smeltcc("-c", "a.cu", "-Xcompiler", "-fopenmp")
+    assert project.output_of("a.o", "-lgomp") == "15"
