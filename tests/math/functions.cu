@@ -283,6 +283,8 @@ static Bound fastSineBound(double x, double log2OfError) {
 void addFloatIntrinsics(Table& table) {
   using T = float;
   EXPRESSION("__rsqrt_rn", __frsqrt_rn(a), reference::rsqrt(a), positive(8), ulps(0));
+  EXPRESSION("__fma_ieee_rn", __fmaf_ieee_rn(a, b, c), reference::fma(a, b, c, MPFR_RNDN),
+             upTo(8, 3), ulps(0));
   EXPRESSION("__saturate", __saturatef(a), a > 0 ? std::fmin(a, 1.0) : 0, upTo(2), ulps(0));
   EXPRESSION("__fdivide", __fdividef(a, b), Real(a) / b, upTo(8, 2), fastDivisionBound(a, b));
   FAST(exp, upTo(87), fastExpBound(a, 1.173, 87));

@@ -16,6 +16,8 @@ namespace {
 struct Options {
   unsigned samples = 2000;
   unsigned searchStride = 0;
+  /// Multiplies every result, to show that the sweep notices an error.
+  double spoil = 1;
   std::vector<std::string> names;
 };
 
@@ -27,10 +29,13 @@ Options parse(const std::vector<std::string>& words) {
       options.samples = std::stoul(words[++i]);
     else if (words[i] == "--search" && hasValue)
       options.searchStride = std::stoul(words[++i]);
+    else if (words[i] == "--spoil" && hasValue)
+      options.spoil = std::stod(words[++i]);
     else if (words[i][0] != '-')
       options.names.push_back(words[i]);
     else
-      throw std::runtime_error("usage: sweep [--samples COUNT] [--search STRIDE] [FUNCTION...]");
+      throw std::runtime_error(
+          "usage: sweep [--samples COUNT] [--search STRIDE] [--spoil FACTOR] [FUNCTION...]");
   }
   if (options.searchStride & (options.searchStride - 1) || options.searchStride > 1 << 20)
     throw std::runtime_error("the stride must be a power of two, up to 2^20");
@@ -103,6 +108,7 @@ bool sweep(const Options& options) {
     if (!names.empty() && std::count(names.begin(), names.end(), function.name) == 0) continue;
     std::vector<Arguments> samples = samplesFor(function, functions, options);
     std::vector<double> results = evaluate(function, samples);
+    for (double& result : results) result *= options.spoil;
     const bool flushes = !function.onHost && (function.isFloat ? flushesFloat : flushesDouble);
     report.add(function, std::async(std::launch::async, judge, std::cref(function),
                                     std::move(samples), std::move(results), flushes));

@@ -13,3 +13,12 @@
 
 /// Applies `X` to the suffix of each rounding mode: nearest, towards zero, up and down.
 #define __SMELT_ROUNDING_MODES(X) X(rn) X(rz) X(ru) X(rd)
+
+/// The result of a float overload. As a template, the overload leaves an integer argument to the
+/// double form, where a plain function would make the call ambiguous.
+template <class _Type, class _Result>
+struct __smelt_if_float {};
+template <class _Result>
+struct __smelt_if_float<float, _Result> {
+  typedef _Result type;
+};

@@ -55,14 +55,18 @@ inline double __inverseErf(double __y) {
 
 }  // namespace __smelt
 
-#define __SMELT_HOST_MATH(name, value)  \
-  template <int = 0>                    \
-  inline double name(double __x) {      \
-    return double(value);               \
-  }                                     \
-  template <int = 0>                    \
-  inline float name##f(float __x) {     \
-    return float(name<0>(double(__x))); \
+#define __SMELT_HOST_MATH(name, value)                                   \
+  template <int = 0>                                                     \
+  inline double name(double __x) {                                       \
+    return double(value);                                                \
+  }                                                                      \
+  template <int = 0>                                                     \
+  inline float name##f(float __x) {                                      \
+    return float(name<0>(double(__x)));                                  \
+  }                                                                      \
+  template <class _Type>                                                 \
+  inline typename __smelt_if_float<_Type, float>::type name(_Type __x) { \
+    return name##f<0>(__x);                                              \
   }
 
 __SMELT_HOST_MATH(rsqrt, 1 / sqrt(__x))

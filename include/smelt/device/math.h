@@ -132,15 +132,12 @@ __SMELT_INLINE float scalbn(float __x, int __n) { return scalbnf(__x, __n); }
 __SMELT_INLINE float scalbln(float __x, long __n) { return scalblnf(__x, __n); }
 __SMELT_INLINE float remquo(float __x, float __y, int* __q) { return remquof(__x, __y, __q); }
 
-// CUDA's own functions are overloaded for float alone. A template leaves an integer argument to
-// the double form, where a plain overload would make the call ambiguous.
+/// Since C++11 this is a double. The condition makes it win over Clang's float form.
+__SMELT_INLINE double pow(float __x, int __n) __attribute__((enable_if(true, ""))) {
+  return pow(double(__x), double(__n));
+}
 
-template <class _Type, class _Result>
-struct __smelt_if_float {};
-template <class _Result>
-struct __smelt_if_float<float, _Result> {
-  typedef _Result type;
-};
+// CUDA's own functions are overloaded for float alone.
 
 #define __SMELT_FLOAT_ONLY(Result)                       \
   template <class _Type>                                 \

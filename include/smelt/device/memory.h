@@ -32,10 +32,11 @@ __SMELT_INLINE _Type __loadVolatile(const _Type* __address) {
 
 }  // namespace __smelt
 
-#define __SMELT_LOAD(name, value)                     \
-  template <class _Type>                              \
-  __SMELT_INLINE _Type name(const _Type* __address) { \
-    return value;                                     \
+// Some programs define a template of the same name. The condition keeps the two apart.
+#define __SMELT_LOAD(name, value)                                                          \
+  template <class _Type>                                                                   \
+  __SMELT_INLINE _Type name(const _Type* __address) __attribute__((enable_if(true, ""))) { \
+    return value;                                                                          \
   }
 #define __SMELT_STORE(name)                                                                      \
   template <class _Type>                                                                         \

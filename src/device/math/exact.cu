@@ -46,7 +46,7 @@ INLINE T fdim(T x, T y) {
 template <class T>
 INLINE T nextafter(T x, T target) {
   if (x != x || target != target) return x + target;
-  if (isZero(x)) return isZero(target) ? target : fromBits<T>((toBits(target) & signMask<T>) | 1);
+  if (isZero(x)) return fromBits<T>((toBits(target) & signMask<T>) | !isZero(target));
   if (toBits(x) == toBits(target)) return target;
   bool outwards = hasSign(x) == hasSign(target) && toBits(target) > toBits(x);
   return fromBits<T>(outwards ? toBits(x) + 1 : toBits(x) - 1);
