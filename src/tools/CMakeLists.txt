@@ -12,7 +12,7 @@ add_library(smelt_driver STATIC
   driver/toolkit.cpp
   driver/translation.cpp
 )
-target_link_libraries(smelt_driver PUBLIC smelt_frontend PRIVATE smelt_llvm)
+target_link_libraries(smelt_driver PUBLIC smelt_frontend)
 set_source_files_properties(driver/toolkit.cpp PROPERTIES
   COMPILE_DEFINITIONS "SMELT_CLANG=\"${SMELT_CLANG}\";SMELT_VERSION=\"${PROJECT_VERSION}\"")
 

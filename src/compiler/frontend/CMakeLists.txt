@@ -15,4 +15,4 @@ add_library(smelt_frontend STATIC
 )
 target_include_directories(smelt_frontend PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(smelt_frontend
-  PRIVATE smelt_compiler smelt_image smelt_llvm ${SMELT_CLANG_LIBRARY})
+  PUBLIC smelt_llvm PRIVATE smelt_compiler smelt_image ${SMELT_CLANG_LIBRARY})

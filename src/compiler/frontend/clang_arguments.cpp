@@ -68,14 +68,11 @@ void addLeniency(Arguments& arguments, Language language) {
 }
 
 void addCuda(Arguments& arguments, const CompileJob& job) {
-  add(arguments,
-      {"-nocudainc", "-nocudalib", "--cuda-gpu-arch=sm_70", "--cuda-feature=+ptx80",
-       // An installed NVIDIA toolkit must not change the result.
-       "--cuda-path=/dev/null", "-Xclang", "-target-sdk-version=12.0", "-fno-strict-aliasing",
-       "-Wno-unknown-cuda-version", "-D__CUDACC__", "-D__CUDA_ARCH_LIST__=700"});
-  // By its full path, so that no file of the program's stands in; yet as a system header.
-  add(arguments, {"--system-header-prefix=" + job.includeFolder + "/", "-include",
-                  job.includeFolder + "/cuda_runtime.h"});
+  add(arguments, {"-nocudainc", "-nocudalib", "--cuda-gpu-arch=sm_70", "--cuda-feature=+ptx80",
+                  // An installed NVIDIA toolkit must not change the result.
+                  "--cuda-path=/dev/null", "-Xclang", "-target-sdk-version=12.0",
+                  "-fno-strict-aliasing", "-Wno-unknown-cuda-version", "-D__CUDACC__",
+                  "-D__CUDA_ARCH_LIST__=700", "-include", "smelt/prelude.h"});
   if (job.device.fastMath) add(arguments, {"-D__SMELT_FAST_MATH__"});
 }
 

@@ -1,6 +1,5 @@
 #include "compiler/frontend/frontend.h"
 
-#include <llvm/Support/raw_ostream.h>
 #include <llvm/Support/thread.h>
 
 #include "compiler/frontend/clang_arguments.h"

@@ -7,10 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace llvm {
-class raw_ostream;
-class raw_pwrite_stream;
-}  // namespace llvm
+#include <llvm/Support/raw_ostream.h>
 
 namespace smelt {
 

@@ -147,13 +147,15 @@ class Parser {
     if (option.longName == "options-file") readOptionFiles(values);
     if (option.longName.starts_with("forward-unknown")) forwardsUnknown_ = true;
     if (!option.apply) return;
-    for (const std::string& value : values) {
-      try {
-        option.apply(options_, value);
-      } catch (const std::invalid_argument& expected) {
-        throw Failure("invalid value '" + value + "' for '" + word + "': expected " +
-                      expected.what());
-      }
+    for (const std::string& value : values) applyValue(option, word, value);
+  }
+
+  void applyValue(const Option& option, const std::string& word, const std::string& value) {
+    try {
+      option.apply(options_, value);
+    } catch (const std::invalid_argument& expected) {
+      throw Failure("invalid value '" + value + "' for '" + word + "': expected " +
+                    expected.what());
     }
   }
 
