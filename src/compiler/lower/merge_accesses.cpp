@@ -71,7 +71,8 @@ void merge(const Group& group, ArrayRef<Member> members, int64_t start, unsigned
     Value* vector = PoisonValue::get(type);
     for (const Member& member : members) {
       Value* value = reinterpret(builder, member.access->getOperand(0), element);
-      vector = builder.CreateInsertElement(vector, value, laneOf(member));
+      // Inserted by hand, since the structured IR has no constant vectors.
+      vector = builder.Insert(InsertElementInst::Create(vector, value, builder.getInt32(laneOf(member))));
     }
     builder.CreateAlignedStore(vector, address.pointer(builder), alignment);
     return;

@@ -1,0 +1,226 @@
+#include "compiler/emit/spirv/emit.h"
+
+#include <llvm/Support/MathExtras.h>
+
+#include "compiler/emit/spirv/arithmetic.h"
+#include "compiler/emit/spirv/memory.h"
+
+namespace smelt::spirv {
+namespace {
+
+using shader::Instruction;
+using shader::Op;
+using shader::Scalar;
+using spv::Capability;
+using enum spv::Op;
+
+using FunctionIds = std::map<const shader::Function*, Id>;
+
+class FunctionEmitter {
+ public:
+  FunctionEmitter(Writer& writer, Interface& interface, FunctionIds& functions)
+      : writer_(writer), body_{.writer = writer, .interface = interface}, functions_(functions) {}
+
+  Id emit(const shader::Function& function) {
+    const Id result = writer_.typeOf(function.result);
+    Words signature = {result};
+    for (const Instruction* parameter : function.parameters) signature.emplace_back(writer_.typeOf(parameter->type));
+    const Id id = body_.compute(OpFunction, result, {spv::FunctionControlMask::MaskNone, writer_.type(OpTypeFunction, signature)});
+    writer_.name(id, function.name);
+    for (const Instruction* parameter : function.parameters) {
+      body_.ids[parameter] = body_.compute(OpFunctionParameter, writer_.typeOf(parameter->type), {});
+    }
+    begin(writer_.newId());
+    declareVariables(function);
+    emitRegion(function.body);
+    end(OpUnreachable);
+    body_.emit(OpFunctionEnd);
+    llvm::append_range(writer_.functions(), body_.code);
+    return id;
+  }
+
+ private:
+  void declareVariables(const shader::Function& function) {
+    const auto declare = [&](const Instruction& variable, Id type) {
+      constexpr auto storage = spv::StorageClass::Function;
+      const Id id = body_.compute(OpVariable, writer_.pointerTo(storage, type), {storage});
+      writer_.name(id, variable.name);
+      body_.ids[&variable] = id;
+    };
+    for (const Instruction* array : function.arrays) {
+      declare(*array, writer_.type(OpTypeArray, {writer_.typeOf(array->type), writer_.word(array->immediate)}));
+    }
+    shader::walk(function.body, [&](const Instruction& each) {
+      if (each.op == Op::Variable || each.op == Op::LoopVariable) declare(each, writer_.typeOf(each.type));
+    });
+  }
+
+  void begin(Id label) {
+    body_.emit(OpLabel, {label});
+    isOpen_ = true;
+  }
+
+  /// Ends the current block, unless it has ended.
+  void end(spv::Op terminator, const Words& operands = {}) {
+    if (std::exchange(isOpen_, false)) body_.emit(terminator, operands);
+  }
+
+  void emitRegion(const shader::Region& region) {
+    for (const Instruction* instruction : region) {
+      if (emitStatement(*instruction)) continue;
+      const Id value = emitValue(*instruction);
+      body_.ids[instruction] = value;
+    }
+  }
+
+  bool emitStatement(const Instruction& instruction) {
+    switch (instruction.op) {
+      case Op::Variable:
+      case Op::LoopVariable:
+        if (!instruction.operands.empty()) body_.emit(OpStore, {body_.idOf(&instruction), body_.idOf(instruction.operands[0])});
+        break;
+      case Op::Assign:
+        body_.emit(OpStore, body_.operandsOf(instruction));
+        break;
+      case Op::If:
+        emitIf(instruction);
+        break;
+      case Op::Loop:
+        emitLoop(instruction);
+        break;
+      case Op::Break:
+        end(OpBranch, {loopExit_});
+        break;
+      case Op::Return:
+        end(instruction.operands.empty() ? OpReturn : OpReturnValue, body_.operandsOf(instruction));
+        break;
+      case Op::WarpBarrier:
+        useSubgroups(Capability::GroupNonUniform);
+        [[fallthrough]];
+      case Op::Barrier:
+      case Op::Fence:
+        emitBarrier(body_, instruction);
+        break;
+      default:
+        return false;
+    }
+    return true;
+  }
+
+  void emitIf(const Instruction& choice) {
+    const Id merge = writer_.newId();
+    const Id taken = choice.body.empty() && !choice.otherwise.empty() ? merge : writer_.newId();
+    const Id notTaken = choice.otherwise.empty() ? merge : writer_.newId();
+    body_.emit(OpSelectionMerge, {merge, spv::SelectionControlMask::MaskNone});
+    end(OpBranchConditional, {body_.idOf(choice.operands[0]), taken, notTaken});
+    for (const auto& [label, region] : {std::pair(taken, &choice.body), std::pair(notTaken, &choice.otherwise)}) {
+      if (label == merge) continue;
+      begin(label);
+      emitRegion(*region);
+      end(OpBranch, {merge});
+    }
+    begin(merge);
+  }
+
+  void emitLoop(const Instruction& loop) {
+    const Id header = writer_.newId();
+    const Id start = writer_.newId();
+    const Id latch = writer_.newId();
+    const Id outerExit = std::exchange(loopExit_, writer_.newId());
+    end(OpBranch, {header});
+    begin(header);
+    body_.emit(OpLoopMerge, {loopExit_, latch, spv::LoopControlMask::MaskNone});
+    end(OpBranch, {start});
+    begin(start);
+    emitRegion(loop.body);
+    end(OpBranch, {latch});
+    begin(latch);
+    end(OpBranch, {header});
+    begin(std::exchange(loopExit_, outerExit));
+  }
+
+  Id emitValue(const Instruction& instruction) {
+    if (shapeOf(instruction.op) == shader::Shape::Access) return emitAccess(body_, instruction);
+    const Id type = writer_.typeOf(instruction.type);
+    switch (instruction.op) {
+      case Op::ThreadRank:
+        return loadBuiltIn(spv::BuiltIn::LocalInvocationIndex, {Scalar::I32});
+      case Op::WorkgroupIndex:
+        return body_.compute(OpCompositeExtract, type, {loadBuiltIn(spv::BuiltIn::WorkgroupId, {Scalar::I32, 3}), instruction.immediate});
+      case Op::PipelineConstant:
+        return body_.interface.pipelineConstant(static_cast<image::PipelineConstant>(instruction.immediate));
+      case Op::Argument:
+        return emitArgument(body_, instruction);
+      case Op::Read:
+        return body_.compute(OpLoad, type, body_.operandsOf(instruction));
+      case Op::Shuffle:
+        return acrossLanes(Capability::GroupNonUniformShuffle, OpGroupNonUniformShuffle, type, instruction);
+      case Op::Ballot:
+        return body_.compute(OpCompositeExtract, type,
+            {acrossLanes(Capability::GroupNonUniformBallot, OpGroupNonUniformBallot, writer_.typeOf({Scalar::I32, 4}), instruction), 0});
+      case Op::Call:
+        return computeWith(OpFunctionCall, type, functionId(*instruction.callee), instruction);
+      default:
+        return emitArithmetic(body_, instruction);
+    }
+  }
+
+  Id loadBuiltIn(spv::BuiltIn which, shader::Type type) {
+    return body_.compute(OpLoad, writer_.typeOf(type), {body_.interface.builtIn(which, type)});
+  }
+
+  void useSubgroups(Capability capability) {
+    writer_.require(capability);
+    writer_.requireFeatures(image::Subgroup32);
+  }
+
+  Id acrossLanes(Capability capability, spv::Op op, Id type, const Instruction& instruction) {
+    useSubgroups(capability);
+    return computeWith(op, type, writer_.word(spv::Scope::Subgroup), instruction);
+  }
+
+  Id computeWith(spv::Op op, Id type, Id first, const Instruction& instruction) {
+    Words operands = body_.operandsOf(instruction);
+    operands.insert(operands.begin(), first);
+    return body_.compute(op, type, operands);
+  }
+
+  Id functionId(const shader::Function& callee) {
+    Id& id = functions_[&callee];
+    if (id == 0) id = FunctionEmitter(writer_, body_.interface, functions_).emit(callee);
+    return id;
+  }
+
+  Writer& writer_;
+  Body body_;
+  FunctionIds& functions_;
+  bool isOpen_ = false;
+  Id loopExit_ = 0;
+};
+
+void describeArguments(const shader::Function& kernel, image::Code& code) {
+  constexpr uint32_t guaranteedBytes = 128;
+  shader::anyInstruction(kernel, [&](const Instruction& each) {
+    if (each.op != Op::Argument) return false;
+    const auto end = static_cast<uint32_t>(llvm::alignTo(each.immediate + each.type.bytes(), sizeof(uint32_t)));
+    code.inlineArgumentBytes = std::max(code.inlineArgumentBytes, end);
+    code.readsArgumentsFromMemory |= each.immediate == offsetof(image::LaunchHeader, arguments);
+    return false;
+  });
+  if (code.inlineArgumentBytes > guaranteedBytes) code.features |= image::InlineArguments256;
+}
+
+}  // namespace
+
+void emit(const shader::Function& kernel, image::Code& code) {
+  describeArguments(kernel, code);
+  Writer writer;
+  Interface interface(writer, kernel, code.inlineArgumentBytes);
+  FunctionIds functions;
+  const Id entryPoint = FunctionEmitter(writer, interface, functions).emit(kernel);
+  code.format = image::CodeFormat::SpirV;
+  code.features |= writer.features();
+  code.bytes = writer.finish(entryPoint);
+}
+
+}  // namespace smelt::spirv

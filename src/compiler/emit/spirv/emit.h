@@ -1,0 +1,12 @@
+#pragma once
+
+#include "compiler/shader/ir.h"
+#include "image/image.h"
+
+namespace smelt::spirv {
+
+/// Writes `kernel`, with what it calls, to `code` as one module, and adds what that needs of a
+/// device and of a launch.
+void emit(const shader::Function& kernel, image::Code& code);
+
+}  // namespace smelt::spirv
