@@ -14,6 +14,8 @@ FAULTS = {
         "void h();\n__host__ __device__ void f() { h(); }\n__global__ void k() { f(); }",
         "reference to __host__ function 'h'",
     ),
+    "shared object": ("__global__ void k() { __shared__ dim3 d(1, 2); }", "for __shared__ var"),
+    "shared array": ("__global__ void k() { __shared__ dim3 d[2] = {}; }", "for __shared__ var"),
     "exception": ("__global__ void k() { throw 1; }", "cannot use 'throw'"),
     "launch from a kernel": (
         "__global__ void child() {}\n__global__ void k() { child<<<1, 1>>>(); }",

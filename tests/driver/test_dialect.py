@@ -39,6 +39,18 @@ PROGRAMS = {
           *out = cells[1].n * two;
         }
     """,
+    "shared object of a class": """
+        template <class T> struct Cell { T n = 0; };
+        template <int N> __device__ int count(bool first) {
+          __shared__ Cell<int> cell;
+          return cell.n = N + (first ? 0 : cell.n);
+        }
+        __global__ void fill(int* out) {
+          __shared__ dim3 extent;
+          extent.y = count<14>(true);
+          *out = extent.y + count<14>(false);
+        }
+    """,
     "stray pragma, narrowing and register": """
         __global__ void fill(int* out) {
         #pragma unroll

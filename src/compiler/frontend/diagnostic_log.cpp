@@ -25,13 +25,24 @@ std::string identityOf(const clang::Diagnostic& diagnostic, bool isError) {
   return isError ? place : place + " " + std::to_string(diagnostic.getID());
 }
 
-/// For the errors where Clang's own words advise a flag that would not help.
+/// For the errors where Clang names a flag or an attribute that means nothing to the user.
+const char* betterMessage(unsigned id) {
+  switch (id) {
+    case clang::diag::err_cuda_device_kernel_launch_require_rdc:
+      return "Smelt cannot launch a kernel from device code";
+    case clang::diag::err_loader_uninitialized_cant_init:
+      return "initialization is not supported for __shared__ variables";
+    default:
+      return nullptr;
+  }
+}
+
 void reword(const clang::Diagnostic& diagnostic, std::string& text) {
-  if (diagnostic.getID() != clang::diag::err_cuda_device_kernel_launch_require_rdc) return;
+  const char* better = betterMessage(diagnostic.getID());
+  if (better == nullptr) return;
   const std::string message = messageOf(diagnostic);
   const size_t start = text.find(message);
-  if (start == std::string::npos) return;
-  text.replace(start, message.size(), "Smelt cannot launch a kernel from device code");
+  if (start != std::string::npos) text.replace(start, message.size(), better);
 }
 
 }  // namespace

@@ -114,12 +114,25 @@ void adaptFunction(clang::Sema& sema, FunctionDecl& function) {
   }
 }
 
-/// nvcc takes a __shared__ array of a type with a constructor, and leaves it uninitialised.
-void adaptVariable(clang::VarDecl& variable) {
+bool hasConstructorToRun(clang::Sema& sema, const clang::VarDecl& variable) {
+  const clang::QualType type = variable.getType();
+  return type->isRecordType() && !type->isDependentType() &&
+         sema.isCompleteType(variable.getLocation(), type) &&
+         type->getAsCXXRecordDecl()->hasNonTrivialDefaultConstructor();
+}
+
+/// nvcc takes a __shared__ variable of a type with a constructor, and leaves it uninitialised.
+void adaptVariable(clang::Sema& sema, clang::VarDecl& variable) {
   if (!variable.hasAttr<clang::CUDASharedAttr>() || variable.hasExternalStorage()) return;
-  const clang::Type& type = *variable.getType();
-  if (!type.isArrayType() || type.getBaseElementTypeUnsafe()->isScalarType()) return;
-  variable.addAttr(clang::LoaderUninitializedAttr::CreateImplicit(variable.getASTContext()));
+  clang::ASTContext& context = variable.getASTContext();
+  const clang::QualType type = variable.getType();
+  if (type->isArrayType() && !type->getBaseElementTypeUnsafe()->isScalarType()) {
+    variable.addAttr(clang::LoaderUninitializedAttr::CreateImplicit(context));
+  } else if (variable.isLocalVarDecl() && hasConstructorToRun(sema, variable)) {
+    // Clang refuses the attribute above on a single object. It builds no initialiser for an alias
+    // either, and its code generator does not look for that attribute on a local variable.
+    variable.addAttr(clang::AliasAttr::CreateImplicit(context, ""));
+  }
 }
 
 class DialectAttribute : public clang::ParsedAttrInfo {
@@ -135,7 +148,9 @@ class DialectAttribute : public clang::ParsedAttrInfo {
     // Libraries that know Clang rely on its own rules.
     if (declaration->isInvalidDecl() || isInSystemHeader(*declaration)) return AttributeApplied;
     if (auto* function = llvm::dyn_cast<FunctionDecl>(declaration)) adaptFunction(sema, *function);
-    if (auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) adaptVariable(*variable);
+    if (auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) {
+      adaptVariable(sema, *variable);
+    }
     return AttributeApplied;
   }
 };
@@ -162,6 +177,8 @@ void adoptNvccDialect(clang::CompilerInstance& compiler) {
   clang::DiagnosticsEngine& engine = compiler.getDiagnostics();
   lowerError(engine, clang::diag::err_pragma_attribute_no_pop_eof, Severity::Ignored);
   lowerError(engine, clang::diag::err_pragma_loop_precedes_nonloop, Severity::Warning);
+  // Clang then drops adaptVariable's attribute, and judges the initialiser that the source gave.
+  lowerError(engine, clang::diag::err_alias_is_definition, Severity::Ignored);
   // As in `__device__ __shared__ int x;`.
   lowerError(engine, clang::diag::err_cuda_nonstatic_constdev, Severity::Warning);
 }
