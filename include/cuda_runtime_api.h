@@ -14,16 +14,6 @@
 #define __SMELT_DEFAULT(value)
 #endif
 
-// Marks a call that can use the default stream. In a file that wants one default stream for each
-// thread, the call links to its _ptsz twin.
-#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
-#define __SMELT_QUOTE(text) #text
-#define __SMELT_LABEL(prefix, name) __asm__(__SMELT_QUOTE(prefix) #name "_ptsz")
-#define __SMELT_STREAM(name) __SMELT_LABEL(__USER_LABEL_PREFIX__, name)
-#else
-#define __SMELT_STREAM(name)
-#endif
-
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -80,7 +70,11 @@ __SMELT_API cudaError_t cudaFree(void* pointer);
 __SMELT_API cudaError_t cudaMallocHost(void** pointer, size_t bytes);
 __SMELT_API cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned int flags);
 __SMELT_API cudaError_t cudaHostGetFlags(unsigned int* flags, void* pointer);
+__SMELT_API cudaError_t cudaHostGetDevicePointer(void** devicePointer, void* hostPointer,
+                                                 unsigned int flags);
 __SMELT_API cudaError_t cudaFreeHost(void* pointer);
+__SMELT_API cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned int flags);
+__SMELT_API cudaError_t cudaHostUnregister(void* pointer);
 __SMELT_API cudaError_t cudaMemGetInfo(size_t* freeBytes, size_t* totalBytes);
 __SMELT_API cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes* attributes,
                                                  const void* pointer);
@@ -90,61 +84,47 @@ __SMELT_API cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol);
 // Copies and fills
 
 __SMELT_API cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes,
-                                   enum cudaMemcpyKind kind) __SMELT_STREAM(cudaMemcpy);
+                                   enum cudaMemcpyKind kind);
 __SMELT_API cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes,
                                         enum cudaMemcpyKind kind,
-                                        cudaStream_t stream __SMELT_DEFAULT(0))
-    __SMELT_STREAM(cudaMemcpyAsync);
+                                        cudaStream_t stream __SMELT_DEFAULT(0));
 __SMELT_API cudaError_t cudaMemcpy2D(void* to, size_t toPitch, const void* from, size_t fromPitch,
-                                     size_t width, size_t height, enum cudaMemcpyKind kind)
-    __SMELT_STREAM(cudaMemcpy2D);
+                                     size_t width, size_t height, enum cudaMemcpyKind kind);
 __SMELT_API cudaError_t cudaMemcpy2DAsync(void* to, size_t toPitch, const void* from,
                                           size_t fromPitch, size_t width, size_t height,
                                           enum cudaMemcpyKind kind,
-                                          cudaStream_t stream __SMELT_DEFAULT(0))
-    __SMELT_STREAM(cudaMemcpy2DAsync);
-__SMELT_API cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms* copy)
-    __SMELT_STREAM(cudaMemcpy3D);
+                                          cudaStream_t stream __SMELT_DEFAULT(0));
+__SMELT_API cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms* copy);
 __SMELT_API cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms* copy,
-                                          cudaStream_t stream __SMELT_DEFAULT(0))
-    __SMELT_STREAM(cudaMemcpy3DAsync);
+                                          cudaStream_t stream __SMELT_DEFAULT(0));
 __SMELT_API cudaError_t cudaMemcpyPeer(void* to, int toDevice, const void* from, int fromDevice,
-                                       size_t bytes) __SMELT_STREAM(cudaMemcpyPeer);
+                                       size_t bytes);
 __SMELT_API cudaError_t cudaMemcpyPeerAsync(void* to, int toDevice, const void* from,
                                             int fromDevice, size_t bytes,
-                                            cudaStream_t stream __SMELT_DEFAULT(0))
-    __SMELT_STREAM(cudaMemcpyPeerAsync);
+                                            cudaStream_t stream __SMELT_DEFAULT(0));
 __SMELT_API cudaError_t cudaMemcpyToSymbol(
     const void* symbol, const void* from, size_t bytes, size_t offset __SMELT_DEFAULT(0),
-    enum cudaMemcpyKind kind __SMELT_DEFAULT(cudaMemcpyHostToDevice))
-    __SMELT_STREAM(cudaMemcpyToSymbol);
+    enum cudaMemcpyKind kind __SMELT_DEFAULT(cudaMemcpyHostToDevice));
 __SMELT_API cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes,
                                                 size_t offset, enum cudaMemcpyKind kind,
-                                                cudaStream_t stream __SMELT_DEFAULT(0))
-    __SMELT_STREAM(cudaMemcpyToSymbolAsync);
+                                                cudaStream_t stream __SMELT_DEFAULT(0));
 __SMELT_API cudaError_t
 cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset __SMELT_DEFAULT(0),
-                     enum cudaMemcpyKind kind __SMELT_DEFAULT(cudaMemcpyDeviceToHost))
-    __SMELT_STREAM(cudaMemcpyFromSymbol);
+                     enum cudaMemcpyKind kind __SMELT_DEFAULT(cudaMemcpyDeviceToHost));
 __SMELT_API cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes,
                                                   size_t offset, enum cudaMemcpyKind kind,
-                                                  cudaStream_t stream __SMELT_DEFAULT(0))
-    __SMELT_STREAM(cudaMemcpyFromSymbolAsync);
-__SMELT_API cudaError_t cudaMemset(void* to, int value, size_t bytes) __SMELT_STREAM(cudaMemset);
+                                                  cudaStream_t stream __SMELT_DEFAULT(0));
+__SMELT_API cudaError_t cudaMemset(void* to, int value, size_t bytes);
 __SMELT_API cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes,
-                                        cudaStream_t stream __SMELT_DEFAULT(0))
-    __SMELT_STREAM(cudaMemsetAsync);
-__SMELT_API cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height)
-    __SMELT_STREAM(cudaMemset2D);
+                                        cudaStream_t stream __SMELT_DEFAULT(0));
+__SMELT_API cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width,
+                                     size_t height);
 __SMELT_API cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width,
-                                          size_t height, cudaStream_t stream __SMELT_DEFAULT(0))
-    __SMELT_STREAM(cudaMemset2DAsync);
-__SMELT_API cudaError_t cudaMemset3D(struct cudaPitchedPtr to, int value, struct cudaExtent extent)
-    __SMELT_STREAM(cudaMemset3D);
+                                          size_t height, cudaStream_t stream __SMELT_DEFAULT(0));
+__SMELT_API cudaError_t cudaMemset3D(struct cudaPitchedPtr to, int value, struct cudaExtent extent);
 __SMELT_API cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr to, int value,
                                           struct cudaExtent extent,
-                                          cudaStream_t stream __SMELT_DEFAULT(0))
-    __SMELT_STREAM(cudaMemset3DAsync);
+                                          cudaStream_t stream __SMELT_DEFAULT(0));
 
 // Streams
 
@@ -155,29 +135,24 @@ __SMELT_API cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsig
 __SMELT_API cudaError_t cudaStreamDestroy(cudaStream_t stream);
 __SMELT_API cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned int* flags);
 __SMELT_API cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority);
-__SMELT_API cudaError_t cudaStreamQuery(cudaStream_t stream) __SMELT_STREAM(cudaStreamQuery);
-__SMELT_API cudaError_t cudaStreamSynchronize(cudaStream_t stream)
-    __SMELT_STREAM(cudaStreamSynchronize);
+__SMELT_API cudaError_t cudaStreamQuery(cudaStream_t stream);
+__SMELT_API cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 __SMELT_API cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
-                                            unsigned int flags __SMELT_DEFAULT(0))
-    __SMELT_STREAM(cudaStreamWaitEvent);
+                                            unsigned int flags __SMELT_DEFAULT(0));
 __SMELT_API cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
-                                              void* userData, unsigned int flags)
-    __SMELT_STREAM(cudaStreamAddCallback);
+                                              void* userData, unsigned int flags);
 __SMELT_API cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function,
-                                           void* userData) __SMELT_STREAM(cudaLaunchHostFunc);
+                                           void* userData);
 
 // Events
 
 __SMELT_API cudaError_t cudaEventCreate(cudaEvent_t* event);
 __SMELT_API cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned int flags);
 __SMELT_API cudaError_t cudaEventDestroy(cudaEvent_t event);
-__SMELT_API cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream __SMELT_DEFAULT(0))
-    __SMELT_STREAM(cudaEventRecord);
+__SMELT_API cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream __SMELT_DEFAULT(0));
 __SMELT_API cudaError_t cudaEventRecordWithFlags(cudaEvent_t event,
                                                  cudaStream_t stream __SMELT_DEFAULT(0),
-                                                 unsigned int flags __SMELT_DEFAULT(0))
-    __SMELT_STREAM(cudaEventRecordWithFlags);
+                                                 unsigned int flags __SMELT_DEFAULT(0));
 __SMELT_API cudaError_t cudaEventQuery(cudaEvent_t event);
 __SMELT_API cudaError_t cudaEventSynchronize(cudaEvent_t event);
 __SMELT_API cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start,
@@ -186,8 +161,7 @@ __SMELT_API cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t st
 // Kernels
 
 __SMELT_API cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block,
-                                         void** arguments, size_t sharedBytes, cudaStream_t stream)
-    __SMELT_STREAM(cudaLaunchKernel);
+                                         void** arguments, size_t sharedBytes, cudaStream_t stream);
 __SMELT_API cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes* attributes,
                                               const void* kernel);
 __SMELT_API cudaError_t cudaFuncSetAttribute(const void* kernel, enum cudaFuncAttribute attribute,
@@ -208,10 +182,8 @@ __SMELT_API cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared
 #ifdef __cplusplus
 /// What <<<...>>> calls before the kernel's stub.
 __SMELT_API unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes = 0,
-                                                 cudaStream_t stream = 0)
-    __SMELT_STREAM(__cudaPushCallConfiguration);
+                                                 cudaStream_t stream = 0);
 }
 #endif
 
 #undef __SMELT_DEFAULT
-#undef __SMELT_STREAM

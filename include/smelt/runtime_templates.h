@@ -30,6 +30,12 @@ static inline cudaError_t cudaMallocHost(T** pointer, size_t bytes, unsigned int
   return ::cudaHostAlloc((void**)pointer, bytes, flags);
 }
 
+template <class T>
+static inline cudaError_t cudaHostGetDevicePointer(T** devicePointer, void* hostPointer,
+                                                   unsigned int flags) {
+  return ::cudaHostGetDevicePointer((void**)devicePointer, hostPointer, flags);
+}
+
 // Events
 
 static inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned int flags) {

@@ -1,0 +1,63 @@
+// Errors, versions and the profiler.
+#include <cuda_profiler_api.h>
+
+#include "runtime/api/entry.h"
+
+namespace smelt::runtime {
+
+cudaError_t& lastError() {
+  thread_local cudaError_t error = cudaSuccess;
+  return error;
+}
+
+}  // namespace smelt::runtime
+
+using namespace smelt::runtime;
+
+namespace {
+
+struct ErrorText {
+  const char* name;
+  const char* description;
+};
+
+ErrorText textOf(cudaError_t error) {
+  switch (error) {
+#define __SMELT_ERROR(name, value, description) \
+  case name:                                    \
+    return {#name, description};
+#include <smelt/error_codes.def>
+#undef __SMELT_ERROR
+  }
+  return {"unrecognized error code", "unrecognized error code"};
+}
+
+}  // namespace
+
+cudaError_t cudaPeekAtLastError() {
+  const std::shared_ptr<Context> context = existingContext();
+  const cudaError_t sticky = context ? context->queue().failure() : cudaSuccess;
+  return sticky != cudaSuccess ? sticky : lastError();
+}
+
+cudaError_t cudaGetLastError() {
+  const cudaError_t error = cudaPeekAtLastError();
+  lastError() = cudaSuccess;
+  return error;
+}
+
+const char* cudaGetErrorName(cudaError_t error) { return textOf(error).name; }
+
+const char* cudaGetErrorString(cudaError_t error) { return textOf(error).description; }
+
+cudaError_t cudaRuntimeGetVersion(int* version) {
+  return enter([&] { output(version) = CUDART_VERSION; });
+}
+
+cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
+
+cudaError_t cudaProfilerStart() {
+  return withContext([](Context&) {});
+}
+
+cudaError_t cudaProfilerStop() { return cudaProfilerStart(); }

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <deque>
+
+#include "runtime/backend/backend.h"
+#include "runtime/backend/vulkan/logical_device.h"
+
+namespace smelt::runtime::vulkan {
+
+/// The device's queue: command buffers, the barriers between commands, and a timeline of tickets.
+class Batches {
+ public:
+  enum class Work : uint8_t { Compute, Transfer };
+
+  explicit Batches(const LogicalDevice& device);
+
+  /// The open command buffer.
+  VkCommandBuffer commands();
+  /// The same, once it has been told that work of this kind follows all earlier work.
+  VkCommandBuffer commandsFor(Work work);
+
+  void submit(Ticket ticket);
+  Ticket completed() const;
+  void wait(Ticket ticket) const;
+
+ private:
+  struct Submitted {
+    VkCommandBuffer commands;
+    Ticket ticket;
+  };
+
+  VkCommandBuffer takeIdleBuffer();
+  void barrier(VkPipelineStageFlags stage, VkAccessFlags access);
+
+  const LogicalDevice& device_;
+  VkQueue queue_ = VK_NULL_HANDLE;
+  Owned<VkCommandPool> pool_;
+  Owned<VkSemaphore> timeline_;
+  std::deque<Submitted> submitted_;
+  VkCommandBuffer open_ = VK_NULL_HANDLE;
+  Work lastWork_ = Work::Transfer;
+};
+
+}  // namespace smelt::runtime::vulkan

@@ -1,0 +1,119 @@
+#include "runtime/backend/vulkan/buffer.h"
+
+#include <algorithm>
+
+#include "runtime/support/arithmetic.h"
+#include "runtime/support/failure.h"
+
+namespace smelt::runtime::vulkan {
+namespace {
+
+struct VulkanBuffer final : Buffer {
+  explicit VulkanBuffer(const LogicalDevice& device)
+      : memory(device, device.vkFreeMemory), buffer(device, device.vkDestroyBuffer) {}
+
+  Owned<VkDeviceMemory> memory;
+  Owned<VkBuffer> buffer;
+};
+
+/// The sets of properties that will do, best first.
+std::vector<VkMemoryPropertyFlags> propertiesFor(MemoryKind kind) {
+  constexpr VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+  constexpr VkMemoryPropertyFlags mapped =
+      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  constexpr VkMemoryPropertyFlags cached = mapped | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+  if (kind == MemoryKind::Device) return {local};
+  if (kind == MemoryKind::Host) return {cached, mapped};
+  return {local | mapped, cached, mapped};
+}
+
+/// Vulkan orders types so that the first with the properties has the fewest others.
+std::optional<uint32_t> findType(const PhysicalDevice& device, const VkMemoryRequirements& needs,
+                                 VkMemoryPropertyFlags properties) {
+  for (uint32_t index = 0; index < device.memory.memoryTypeCount; ++index) {
+    const VkMemoryType& type = device.memory.memoryTypes[index];
+    if ((needs.memoryTypeBits >> index & 1) && (type.propertyFlags & properties) == properties &&
+        needs.size <= device.memory.memoryHeaps[type.heapIndex].size) {
+      return index;
+    }
+  }
+  return std::nullopt;
+}
+
+bool allocateMemory(const LogicalDevice& device, VulkanBuffer& buffer, MemoryKind kind) {
+  VkMemoryRequirements needs{};
+  device.vkGetBufferMemoryRequirements(device.handle, buffer.buffer.get(), &needs);
+  const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+  for (const VkMemoryPropertyFlags properties : propertiesFor(kind)) {
+    const std::optional<uint32_t> type = findType(device.physical, needs, properties);
+    if (!type) continue;
+    const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                    .pNext = &flags,
+                                    .allocationSize = needs.size,
+                                    .memoryTypeIndex = *type};
+    VkDeviceMemory memory = VK_NULL_HANDLE;
+    if (device.vkAllocateMemory(device.handle, &info, nullptr, &memory) != VK_SUCCESS) continue;
+    *buffer.memory.put() = memory;
+    return true;
+  }
+  return false;
+}
+
+bool isWithinLimit(const PhysicalDevice& device, uint64_t bytes) {
+  uint64_t limit = device.v11.maxMemoryAllocationSize;
+  if (device.maintenance4.maxBufferSize != 0) {
+    limit = std::min<uint64_t>(limit, device.maintenance4.maxBufferSize);
+  }
+  if (bytes > limit && bytes <= device.memory.memoryHeaps[device.mainHeap].size) {
+    warn(std::string(device.properties.deviceName) + " allows at most " +
+         std::to_string(limit / mebibyte) + " MiB in one allocation");
+  }
+  return bytes <= limit;
+}
+
+}  // namespace
+
+std::unique_ptr<Buffer> allocateBuffer(const LogicalDevice& device, uint64_t bytes,
+                                       MemoryKind kind) {
+  if (!isWithinLimit(device.physical, bytes)) return nullptr;
+  auto buffer = std::make_unique<VulkanBuffer>(device);
+  const VkBufferCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+      .size = bytes,
+      .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+               VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+  if (device.vkCreateBuffer(device.handle, &info, nullptr, buffer->buffer.put()) != VK_SUCCESS ||
+      !allocateMemory(device, *buffer, kind)) {
+    return nullptr;
+  }
+  check(device.vkBindBufferMemory(device.handle, buffer->buffer.get(), buffer->memory.get(), 0),
+        "bind memory");
+  const VkBufferDeviceAddressInfo address{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                          .buffer = buffer->buffer.get()};
+  buffer->address = device.vkGetBufferDeviceAddress(device.handle, &address);
+  if (kind != MemoryKind::Device) {
+    void* host = nullptr;
+    check(device.vkMapMemory(device.handle, buffer->memory.get(), 0, VK_WHOLE_SIZE, 0, &host),
+          "map memory");
+    buffer->host = static_cast<std::byte*>(host);
+  }
+  return buffer;
+}
+
+VkBuffer handleOf(const Buffer& buffer) {
+  return static_cast<const VulkanBuffer&>(buffer).buffer.get();
+}
+
+std::optional<uint64_t> remainingBudget(const PhysicalDevice& device) {
+  if (!device.has(VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) return std::nullopt;
+  VkPhysicalDeviceMemoryBudgetPropertiesEXT budget{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
+  VkPhysicalDeviceMemoryProperties2 all{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, .pNext = &budget};
+  instance()->vkGetPhysicalDeviceMemoryProperties2(device.handle, &all);
+  const uint64_t allowed = budget.heapBudget[device.mainHeap];
+  return allowed - std::min<uint64_t>(allowed, budget.heapUsage[device.mainHeap]);
+}
+
+}  // namespace smelt::runtime::vulkan

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "runtime/backend/backend.h"
+#include "runtime/backend/vulkan/logical_device.h"
+
+namespace smelt::runtime::vulkan {
+
+/// Null if there is no room.
+std::unique_ptr<Buffer> allocateBuffer(const LogicalDevice& device, uint64_t bytes,
+                                       MemoryKind kind);
+
+VkBuffer handleOf(const Buffer& buffer);
+
+/// What the driver thinks is left of the main heap, if it can tell.
+std::optional<uint64_t> remainingBudget(const PhysicalDevice& device);
+
+}  // namespace smelt::runtime::vulkan

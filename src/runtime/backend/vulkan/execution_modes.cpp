@@ -1,0 +1,85 @@
+#include "runtime/backend/vulkan/execution_modes.h"
+
+#include <cstring>
+#include <spirv/unified1/spirv.hpp>
+#include <string_view>
+
+#include "runtime/support/failure.h"
+
+namespace smelt::runtime::vulkan {
+namespace {
+
+using Words = std::vector<uint32_t>;
+
+constexpr size_t headerWords = 5;
+
+/// From SPV_KHR_maximal_reconvergence, which is newer than Debian 12's headers.
+constexpr uint32_t maximallyReconvergesMode = 6023;
+
+void append(Words& words, spv::Op operation, const Words& operands) {
+  words.push_back((operands.size() + 1) << spv::WordCountShift | operation);
+  words.insert(words.end(), operands.begin(), operands.end());
+}
+
+Words literal(std::string_view text) {
+  Words words(text.size() / sizeof(uint32_t) + 1);
+  std::memcpy(words.data(), text.data(), text.size());
+  return words;
+}
+
+/// Where the first instruction that is no capability, and the entry point, begin.
+struct Landmarks {
+  size_t afterCapabilities = headerWords;
+  size_t entryPoint = 0;
+};
+
+Landmarks findLandmarks(const Words& words) {
+  Landmarks landmarks;
+  for (size_t at = headerWords; at < words.size();) {
+    const uint32_t operation = words[at] & spv::OpCodeMask;
+    const size_t length = words[at] >> spv::WordCountShift;
+    if (length == 0 || length > words.size() - at) break;
+    if (operation == spv::OpCapability) landmarks.afterCapabilities = at + length;
+    if (operation == spv::OpEntryPoint && length > 2) {
+      landmarks.entryPoint = at;
+      return landmarks;
+    }
+    at += length;
+  }
+  failLoudly(cudaErrorInvalidKernelImage, "a kernel's SPIR-V module has no entry point");
+}
+
+}  // namespace
+
+std::vector<uint32_t> addExecutionModes(std::span<const std::byte> module,
+                                        const ExecutionModes& modes) {
+  Words words(module.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), module.data(), words.size() * sizeof(uint32_t));
+  const Landmarks landmarks = findLandmarks(words);
+  const uint32_t function = words[landmarks.entryPoint + 2];
+
+  Words requirements;
+  Words settings;
+  const auto set = [&](spv::Capability capability, spv::ExecutionMode mode, const Words& widths) {
+    if (!widths.empty()) append(requirements, spv::OpCapability, {capability});
+    for (const uint32_t width : widths)
+      append(settings, spv::OpExecutionMode, {function, mode, width});
+  };
+  set(spv::CapabilitySignedZeroInfNanPreserve, spv::ExecutionModeSignedZeroInfNanPreserve,
+      modes.signedZeroInfNanPreserve);
+  set(spv::CapabilityDenormPreserve, spv::ExecutionModeDenormPreserve, modes.denormPreserve);
+  set(spv::CapabilityRoundingModeRTE, spv::ExecutionModeRoundingModeRTE, modes.roundingModeRte);
+  if (modes.maximallyReconverges) {
+    append(requirements, spv::OpExtension, literal("SPV_KHR_maximal_reconvergence"));
+    append(settings, spv::OpExecutionMode, {function, maximallyReconvergesMode});
+  }
+
+  const size_t afterEntryPoint =
+      landmarks.entryPoint + (words[landmarks.entryPoint] >> spv::WordCountShift);
+  words.insert(words.begin() + afterEntryPoint, settings.begin(), settings.end());
+  words.insert(words.begin() + landmarks.afterCapabilities, requirements.begin(),
+               requirements.end());
+  return words;
+}
+
+}  // namespace smelt::runtime::vulkan

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "runtime/backend/vulkan/library.h"
+
+namespace smelt::runtime::vulkan {
+
+/// VK_KHR_shader_maximal_reconvergence, which is newer than Debian 12's headers.
+struct ReconvergenceFeatures {
+  static constexpr const char* extension = "VK_KHR_shader_maximal_reconvergence";
+
+  VkStructureType sType = static_cast<VkStructureType>(1000434000);
+  void* pNext = nullptr;
+  VkBool32 shaderMaximalReconvergence = VK_FALSE;
+};
+
+/// A device's features. Those of an extension that it lacks stay false.
+struct Features {
+  VkPhysicalDeviceFeatures2 core{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+  VkPhysicalDeviceVulkan11Features v11{.sType =
+                                           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
+  VkPhysicalDeviceVulkan12Features v12{.sType =
+                                           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+  VkPhysicalDeviceSubgroupSizeControlFeatures subgroupSize{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES};
+  VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR explicitLayout{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR};
+  VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomicFloat{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
+  VkPhysicalDeviceMaintenance4Features maintenance4{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_FEATURES};
+  ReconvergenceFeatures reconvergence;
+};
+
+/// What the driver says about a device. Only `properties` is filled if it predates Vulkan 1.2.
+struct PhysicalDevice {
+  explicit PhysicalDevice(VkPhysicalDevice device);
+
+  bool has(std::string_view extension) const;
+  /// Chains those of `target`'s structures that the device knows. Returns their extensions.
+  std::vector<const char*> link(Features& target) const;
+
+  VkPhysicalDevice handle;
+  std::vector<VkExtensionProperties> extensions;
+  Features features;
+  VkPhysicalDeviceProperties properties{};
+  VkPhysicalDeviceVulkan11Properties v11{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES};
+  VkPhysicalDeviceVulkan12Properties v12{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
+  VkPhysicalDeviceSubgroupSizeControlProperties subgroupSize{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
+  VkPhysicalDeviceMaintenance4Properties maintenance4{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES};
+  VkPhysicalDevicePCIBusInfoPropertiesEXT pci{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT};
+  VkPhysicalDeviceShaderSMBuiltinsPropertiesNV nvidiaCores{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV};
+  VkPhysicalDeviceShaderCorePropertiesAMD amdCores{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_AMD};
+  VkPhysicalDeviceMemoryProperties memory{};
+  /// The largest heap of device memory.
+  uint32_t mainHeap = 0;
+  /// A family that computes and takes timestamps.
+  std::optional<uint32_t> queueFamily;
+
+ private:
+  void readProperties();
+  void readMemory();
+  void chooseQueueFamily();
+};
+
+}  // namespace smelt::runtime::vulkan

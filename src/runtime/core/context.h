@@ -1,0 +1,71 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+
+#include "runtime/core/device_log.h"
+#include "runtime/core/memory.h"
+#include "runtime/core/modules.h"
+#include "runtime/core/queue.h"
+#include "runtime/core/streams.h"
+
+namespace smelt::runtime {
+
+/// Settings that a program may store and read back, and that change nothing on our devices.
+struct Preferences {
+  std::atomic<unsigned> flags = cudaDeviceMapHost;
+  std::atomic<cudaFuncCache> cache = cudaFuncCachePreferNone;
+  std::atomic<size_t> stackBytes = kibibyte;
+  std::atomic<size_t> mallocHeapBytes = 8 * mebibyte;
+  std::atomic<size_t> pendingLaunches = 2048;
+  std::atomic<size_t> syncDepth = 2;
+  std::atomic<size_t> fetchGranularity = 64;
+};
+
+/// An open device, with everything that cudaDeviceReset destroys. Any thread may use it.
+class Context {
+ public:
+  explicit Context(const Adapter& adapter);
+  ~Context();
+
+  const DeviceInfo& info() const { return info_; }
+  Device& device() { return *device_; }
+  Memory& memory() { return memory_; }
+  Queue& queue() { return queue_; }
+  DeviceLog& log() { return log_; }
+  Modules& modules() { return modules_; }
+  Preferences& preferences() { return preferences_; }
+
+  // These also print what kernels have logged, and throw if one has failed.
+  void wait(Ticket ticket);
+  bool isComplete(Ticket ticket);
+  void finish();
+
+  cudaStream_t createStream(unsigned flags);
+  void destroyStream(cudaStream_t handle) { streams_.remove(handle); }
+  std::shared_ptr<Stream> stream(cudaStream_t handle) const;
+  void runOnHost(Stream& stream, HostFunction function);
+
+  HandleTable<cudaEvent_t, Event>& events() { return events_; }
+  void record(Event& event, Stream& stream);
+  /// None until both are complete.
+  std::optional<float> millisecondsBetween(const Event& start, const Event& end);
+
+ private:
+  void drainAfter(const std::function<void()>& waiting);
+
+  // Each member may hold memory of those above it.
+  const DeviceInfo& info_;
+  const std::unique_ptr<Device> device_;
+  Memory memory_;
+  Queue queue_;
+  DeviceLog log_;
+  Modules modules_;
+  const std::shared_ptr<Stream> defaultStream_;
+  HandleTable<cudaStream_t, Stream> streams_;
+  HandleTable<cudaEvent_t, Event> events_;
+  Preferences preferences_;
+};
+
+}  // namespace smelt::runtime

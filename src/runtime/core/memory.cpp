@@ -1,0 +1,113 @@
+#include "runtime/core/memory.h"
+
+#include <algorithm>
+
+#include "runtime/support/arithmetic.h"
+#include "runtime/support/failure.h"
+#include "runtime/support/platform.h"
+
+namespace smelt::runtime {
+namespace {
+
+uint64_t addressOf(const void* pointer) { return reinterpret_cast<uint64_t>(pointer); }
+
+}  // namespace
+
+Memory::Memory(Device& device, const DeviceInfo& info)
+    : device_(device),
+      info_(info),
+      deviceHeap_(device, MemoryKind::Device, 64 * mebibyte),
+      hostHeap_(device, MemoryKind::Host, 8 * mebibyte),
+      exchangeHeap_(device, MemoryKind::Exchange, mebibyte) {}
+
+void* Memory::allocateOnDevice(uint64_t bytes, AllocationKind kind) {
+  // A system that overcommits would grant more, and kill the program when it is touched.
+  require(bytes <= info_.memoryBytes - std::min(info_.memoryBytes, deviceHeap_.usedBytes()),
+          cudaErrorMemoryAllocation);
+  const Block block = deviceHeap_.allocate(bytes);
+  const std::scoped_lock lock(mutex_);
+  byDeviceAddress_[block->address()] = {.kind = kind, .bytes = bytes, .block = block};
+  return reinterpret_cast<void*>(block->address());
+}
+
+void* Memory::allocatePinned(uint64_t bytes, unsigned flags) {
+  require(bytes <= platform::physicalMemoryBytes(), cudaErrorMemoryAllocation);
+  const Block block = hostHeap_.allocate(bytes);
+  const Allocation allocation{AllocationKind::Pinned, bytes, flags, block};
+  const std::scoped_lock lock(mutex_);
+  byDeviceAddress_[block->address()] = allocation;
+  byHostAddress_[addressOf(block->host())] = allocation;
+  return block->host();
+}
+
+void Memory::registerHost(void* pointer, uint64_t bytes, unsigned flags) {
+  const uint64_t start = addressOf(pointer);
+  require(pointer != nullptr && bytes > 0 && bytes <= UINT64_MAX - start);
+  const std::scoped_lock lock(mutex_);
+  const std::optional<Location> earlier = find(byHostAddress_, start);
+  require(!earlier || earlier->kind == AllocationKind::Registered);
+  require(
+      !earlier && byHostAddress_.lower_bound(start) == byHostAddress_.lower_bound(start + bytes),
+      cudaErrorHostMemoryAlreadyRegistered);
+  byHostAddress_[start] = {.kind = AllocationKind::Registered, .bytes = bytes, .flags = flags};
+}
+
+bool Memory::release(const void* pointer, AllocationKind kind) {
+  const bool isHost = kind == AllocationKind::Pinned || kind == AllocationKind::Registered;
+  const std::scoped_lock lock(mutex_);
+  Table& table = isHost ? byHostAddress_ : byDeviceAddress_;
+  const auto entry = table.find(addressOf(pointer));
+  if (entry == table.end() || entry->second.kind != kind) return false;
+  if (kind == AllocationKind::Pinned) byDeviceAddress_.erase(entry->second.block->address());
+  table.erase(entry);
+  return true;
+}
+
+Location Memory::locate(const void* pointer, Side side) const {
+  const std::scoped_lock lock(mutex_);
+  const std::optional<Location> onDevice = find(byDeviceAddress_, addressOf(pointer));
+  if (onDevice) {
+    if (side == Side::Device || info_.usesHostAddresses || !platform::isMapped(pointer)) {
+      return *onDevice;
+    }
+    if (side == Side::Unknown) {
+      failLoudly(cudaErrorInvalidValue,
+                 "an address is valid on both host and device, so its side cannot be inferred");
+    }
+  }
+  const Location ordinary{.host = reinterpret_cast<std::byte*>(addressOf(pointer))};
+  return find(byHostAddress_, addressOf(pointer)).value_or(ordinary);
+}
+
+std::optional<uint64_t> Memory::deviceAddressOfPinned(uint64_t address) const {
+  const std::scoped_lock lock(mutex_);
+  const std::optional<Location> location = find(byHostAddress_, address);
+  if (!location || !location->isInBuffer() || find(byDeviceAddress_, address)) return std::nullopt;
+  return location->region.address();
+}
+
+uint64_t Memory::freeBytes() const {
+  const uint64_t unused = info_.memoryBytes - std::min(info_.memoryBytes, deviceHeap_.usedBytes());
+  const std::optional<uint64_t> available = device_.availableBytes();
+  return available ? std::min(unused, *available + deviceHeap_.spareBytes()) : unused;
+}
+
+std::optional<Location> Memory::find(const Table& table, uint64_t address) {
+  auto entry = table.upper_bound(address);
+  if (entry == table.begin()) return std::nullopt;
+  const auto& [start, allocation] = *--entry;
+  const uint64_t offset = address - start;
+  if (offset >= allocation.bytes) return std::nullopt;
+
+  Location location{.kind = allocation.kind, .flags = allocation.flags};
+  if (allocation.block) {
+    location.region = allocation.block->advanced(offset);
+    location.host = location.region.host();
+    location.bytesLeft = allocation.bytes - offset;
+  } else {
+    location.host = reinterpret_cast<std::byte*>(address);
+  }
+  return location;
+}
+
+}  // namespace smelt::runtime

@@ -1,0 +1,221 @@
+#include "runtime/core/queue.h"
+
+#include "runtime/support/failure.h"
+#include "runtime/support/platform.h"
+
+namespace smelt::runtime {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The worker looks for an open batch this often. Waking it for each would cost more than a launch,
+/// so it sleeps for good only after many looks in which nothing was issued.
+constexpr auto tick = 100us;
+constexpr int ticksBeforeSleep = 50;
+
+thread_local bool inHostFunction = false;
+
+}  // namespace
+
+Queue::~Queue() { stop(); }
+
+void Queue::stop() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  workArrived_.notify_one();
+  if (worker_.joinable()) worker_.join();
+}
+
+/// Nothing is known of a device's state once a call to it has thrown.
+template <class Action>
+auto Queue::guarded(const Action& action) {
+  check();
+  try {
+    return action();
+  } catch (...) {
+    fail(currentFailure());
+    throw Failure(failure_);
+  }
+}
+
+Ticket Queue::enqueue(Command command, Start start) {
+  const std::scoped_lock lock(mutex_);
+  return guarded([&] {
+    Entry entry{.ticket = ++last_, .command = std::move(command)};
+    if (!held_.empty()) {
+      held_.push_back(std::move(entry));
+      return last();
+    }
+    record(std::move(entry));
+    if (start == Start::Now || (start == Start::IfIdle && isDeviceIdle())) submit();
+    if (openCommands_ > 0) wakeWorker();
+    return last();
+  });
+}
+
+Ticket Queue::enqueueHostFunction(HostFunction function) {
+  const std::scoped_lock lock(mutex_);
+  return guarded([&] {
+    submit();
+    held_.push_back({.ticket = ++last_, .function = std::move(function)});
+    wakeWorker();
+    workArrived_.notify_one();
+    return last();
+  });
+}
+
+bool Queue::isComplete(Ticket ticket) {
+  const std::scoped_lock lock(mutex_);
+  return guarded([&] {
+    if (ticket <= completed_) return true;
+    if (isHeld(ticket)) return false;
+    if (ticket > submitted_) submit();
+    retire();
+    return ticket <= completed_;
+  });
+}
+
+void Queue::wait(Ticket ticket) {
+  std::unique_lock lock(mutex_);
+  released_.wait(lock, [&] { return !isHeld(ticket); });
+  guarded([&] {
+    if (ticket <= completed_) return;
+    if (ticket > submitted_) submit();
+    lock.unlock();
+    await(ticket);
+  });
+}
+
+void Queue::finish() {
+  wait(last());
+  const std::scoped_lock lock(mutex_);
+  guarded([&] { retire(); });
+}
+
+void Queue::whilePaused(const std::function<void()>& action) {
+  const std::scoped_lock lock(mutex_);
+  try {
+    await(submitted_);
+  } catch (...) {
+    fail(currentFailure());
+  }
+  action();
+}
+
+void Queue::check() const { require(failure_ == cudaSuccess, failure_); }
+
+void Queue::fail(cudaError_t code) {
+  cudaError_t none = cudaSuccess;
+  failure_.compare_exchange_strong(none, code);
+}
+
+bool Queue::isInHostFunction() { return inHostFunction; }
+
+bool Queue::isDeviceIdle() { return submitted_ <= completed_ || submitted_ <= device_.completed(); }
+
+void Queue::record(Entry entry) {
+  entry.command(device_);
+  recorded_.push_back(std::move(entry));
+  if (++openCommands_ >= info_.maxCommandsPerBatch) submit();
+}
+
+void Queue::submit() {
+  if (openCommands_ == 0) return;
+  openCommands_ = 0;
+  device_.submit(recorded_.back().ticket);
+  submitted_ = recorded_.back().ticket;
+  batchesInFlight_.push_back(submitted_);
+  // Here, rather than after a wait, the device works meanwhile.
+  retire();
+  if (batchesInFlight_.size() > info_.maxBatchesInFlight) {
+    await(batchesInFlight_[batchesInFlight_.size() / 4]);
+    retire();
+  }
+}
+
+void Queue::retire() {
+  completed_ = std::max(completed_, device_.completed());
+  while (!recorded_.empty() && recorded_.front().ticket <= completed_) recorded_.pop_front();
+  while (!batchesInFlight_.empty() && batchesInFlight_.front() <= completed_) {
+    batchesInFlight_.pop_front();
+  }
+}
+
+void Queue::await(Ticket ticket) {
+  const auto start = std::chrono::steady_clock::now();
+  while (device_.completed() < ticket) {
+    const auto waited = std::chrono::steady_clock::now() - start;
+    if (waited >= info_.pollTime) {
+      device_.wait(ticket);
+      return;
+    }
+    if (waited < tick) {
+      platform::relax();
+    } else {
+      std::this_thread::yield();
+    }
+  }
+}
+
+void Queue::wakeWorker() {
+  if (!worker_.joinable() && !stopping_) worker_ = std::thread([this] { work(); });
+  if (std::exchange(workerSleeps_, false)) workArrived_.notify_one();
+}
+
+void Queue::work() {
+  std::unique_lock lock(mutex_);
+  for (int quietTicks = 0; !stopping_;) {
+    if (!held_.empty()) {
+      runHostFunction(lock);
+      continue;
+    }
+    if (quietTicks >= ticksBeforeSleep) {
+      workerSleeps_ = true;
+      workArrived_.wait(lock, [&] { return !workerSleeps_ || stopping_; });
+      quietTicks = 0;
+      continue;
+    }
+    const Ticket seen = last_;
+    workArrived_.wait_for(lock, tick);
+    quietTicks = seen == last_ ? quietTicks + 1 : 0;
+    try {
+      guarded([&] { submit(); });
+    } catch (const Failure&) {
+      openCommands_ = 0;
+    }
+  }
+}
+
+void Queue::runHostFunction(std::unique_lock<std::mutex>& lock) {
+  const HostFunction function = std::move(held_.front().function);
+  const Ticket before = submitted_;
+  lock.unlock();
+  try {
+    guarded([&] { await(before); });
+  } catch (...) {
+    fail(currentFailure());
+  }
+  inHostFunction = true;
+  function(failure_);
+  inHostFunction = false;
+  lock.lock();
+
+  completed_ = held_.front().ticket;
+  for (held_.pop_front(); !held_.empty() && held_.front().command;) {
+    Entry entry = std::move(held_.front());
+    held_.pop_front();
+    try {
+      guarded([&] {
+        record(std::move(entry));
+        if (held_.empty() || !held_.front().command) submit();
+      });
+    } catch (const Failure&) {
+      openCommands_ = 0;
+    }
+  }
+  released_.notify_all();
+}
+
+}  // namespace smelt::runtime

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <driver_types.h>
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+#include "runtime/backend/backend.h"
+
+namespace smelt::runtime {
+
+/// Records one command. It is kept until that is complete, so it owns what the command uses.
+using Command = std::function<void(Device&)>;
+
+/// Is told whether the device has failed. It must not throw.
+using HostFunction = std::function<void(cudaError_t)>;
+
+/// When a command is submitted. One that is left in the open batch waits a fraction of a
+/// millisecond at most.
+enum class Start : uint8_t { Lazily, IfIdle, Now };
+
+/// Runs the work of all streams in the order in which it was issued, which satisfies every
+/// dependency that CUDA can express. Gathers commands into batches, and remembers the device's
+/// first failure, which all later calls throw.
+class Queue {
+ public:
+  Queue(Device& device, const DeviceInfo& info) : device_(device), info_(info) {}
+  ~Queue();
+
+  Ticket enqueue(Command command, Start start);
+  /// Later work is held back until the function, which runs on another thread, has returned.
+  Ticket enqueueHostFunction(HostFunction function);
+
+  Ticket last() const { return last_; }
+  /// Also submits the ticket's batch, so that polling ends.
+  bool isComplete(Ticket ticket);
+  void wait(Ticket ticket);
+  /// Waits for everything, and releases what the commands own.
+  void finish();
+  /// Calls `action` while the device runs nothing, even if it has failed.
+  void whilePaused(const std::function<void()>& action);
+
+  cudaError_t failure() const { return failure_; }
+  void check() const;
+  void fail(cudaError_t code);
+
+  /// Whether the caller is inside a host function.
+  static bool isInHostFunction();
+
+  /// Ends the queue's own thread. Nothing that is still held or open will run.
+  void stop();
+
+ private:
+  struct Entry {
+    Ticket ticket = 0;
+    Command command;
+    HostFunction function;
+  };
+
+  template <class Action>
+  auto guarded(const Action& action);
+  bool isHeld(Ticket ticket) const { return !held_.empty() && held_.front().ticket <= ticket; }
+  bool isDeviceIdle();
+  void record(Entry entry);
+  void submit();
+  void retire();
+  void await(Ticket ticket);
+  void wakeWorker();
+  void work();
+  void runHostFunction(std::unique_lock<std::mutex>& lock);
+
+  Device& device_;
+  const DeviceInfo& info_;
+  std::atomic<Ticket> last_ = 0;
+  std::atomic<cudaError_t> failure_ = cudaSuccess;
+
+  std::mutex mutex_;
+  std::deque<Entry> held_;  ///< A host function, and all that came after it.
+  std::deque<Entry> recorded_;
+  std::deque<Ticket> batchesInFlight_;
+  uint32_t openCommands_ = 0;
+  Ticket submitted_ = 0;
+  Ticket completed_ = 0;
+  std::condition_variable released_;
+
+  std::thread worker_;  ///< Submits open batches, and runs host functions.
+  std::condition_variable workArrived_;
+  bool workerSleeps_ = false;
+  bool stopping_ = false;
+};
+
+}  // namespace smelt::runtime

@@ -1,0 +1,59 @@
+// The modules, kernels and variables that the program has announced. It outlives every context.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "image/image.h"
+#include "image/launch_abi.h"
+
+namespace smelt::runtime {
+
+/// The device code of one translation unit.
+class Module {
+ public:
+  explicit Module(const image::ModuleRecord& record) : record_(record) {}
+
+  /// Decoded on first use. Fails loudly if it cannot be.
+  std::shared_ptr<const image::Image> image();
+  image::CpuKernel cpuKernel(size_t index) const;
+
+ private:
+  const image::ModuleRecord record_;
+  std::mutex mutex_;
+  std::shared_ptr<const image::Image> image_;
+};
+
+class Registry {
+ public:
+  /// A kernel or a variable.
+  struct Entry {
+    Module* module = nullptr;
+    std::string name;
+  };
+  enum class Kind : uint8_t { Kernel, Variable };
+
+  static Registry& instance();
+
+  Module* addModule(const image::ModuleRecord& record);
+  void removeModule(const Module* module);
+  /// Of several modules that share an address, as they do for a template, the first counts.
+  void add(Kind kind, const void* hostAddress, Entry entry);
+  std::optional<Entry> find(Kind kind, const void* hostAddress);
+
+ private:
+  using Table = std::unordered_map<const void*, std::vector<Entry>>;
+
+  Table& tableOf(Kind kind) { return kind == Kind::Kernel ? kernels_ : variables_; }
+
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Module>> modules_;
+  Table kernels_;
+  Table variables_;
+};
+
+}  // namespace smelt::runtime

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "runtime/core/context.h"
+
+namespace smelt::runtime {
+
+/// Rows of bytes, as the program names them.
+struct Place {
+  const void* pointer = nullptr;
+  uint64_t pitch = 0;  ///< Ignored if there is one row.
+};
+
+/// Whether the program called the plain form of a copy or fill, rather than its Async form.
+enum class Blocking : bool { No, Yes };
+
+/// Copies and fills in one stream. Each waits for the device where CUDA's would.
+class Transfer {
+ public:
+  Transfer(Context& context, Stream& stream, Blocking blocking)
+      : context_(context), stream_(stream), blocking_(blocking) {}
+
+  void copy(Place to, Place from, Rows rows, cudaMemcpyKind kind);
+  void fill(Place to, uint8_t value, Rows rows);
+
+ private:
+  Location locate(Place place, Rows rows, Side side) const;
+  void copyBetweenBuffers(Region to, Region from, Rows rows);
+  void copyOnHost(const Location& to, const Location& from, Rows rows);
+  void upload(Region to, const Location& from, Rows rows);
+  void download(const Location& to, Region from, Rows rows);
+  Ticket enqueueCopy(Region to, Region from, Rows rows, Start start, Block kept = nullptr);
+
+  Context& context_;
+  Stream& stream_;
+  const Blocking blocking_;
+};
+
+}  // namespace smelt::runtime

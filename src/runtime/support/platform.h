@@ -1,0 +1,33 @@
+// Everything in the runtime that differs between operating systems or processors.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace smelt::runtime::platform {
+
+/// The cores that this process may use, given its affinity and its container's quota.
+uint32_t usableCores();
+uint64_t physicalMemoryBytes();
+std::string processorName();
+
+/// The image::Feature bits for this processor's instruction set.
+uint32_t processorFeatures();
+
+/// Tells the processor that the caller is in a spin loop.
+void relax();
+
+/// Whether `address` lies in a mapping of this process.
+bool isMapped(const void* address);
+
+/// Advice only: kernels that gather from large arrays otherwise miss the TLB.
+void preferLargePages(void* start, uint64_t bytes);
+
+/// Empty if the user has none.
+std::string userCacheFolder();
+
+/// The names under which to look for the Vulkan loader, in order.
+std::vector<const char*> vulkanLoaderNames();
+
+}  // namespace smelt::runtime::platform
