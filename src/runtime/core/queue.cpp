@@ -1,5 +1,8 @@
 #include "runtime/core/queue.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "runtime/support/failure.h"
 #include "runtime/support/platform.h"
 

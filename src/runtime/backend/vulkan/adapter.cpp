@@ -32,9 +32,9 @@ Adapters findAdapters() {
        listOf<VkPhysicalDevice>(instance()->vkEnumeratePhysicalDevices, instance()->handle)) {
     adapters.push_back(std::make_unique<VulkanAdapter>(handle));
   }
-  std::ranges::stable_sort(adapters, {}, [](const auto& adapter) {
+  std::ranges::sort(adapters, {}, [](const auto& adapter) {
     const DeviceInfo& info = adapter->info;
-    return std::tuple(!info.problem.empty(), info.isSoftware, info.isIntegrated);
+    return std::tuple(!info.problem.empty(), info.isSoftware, info.isIntegrated, info.pciAddress);
   });
   return adapters;
 }
