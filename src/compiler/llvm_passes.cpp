@@ -1,5 +1,6 @@
 #include "compiler/llvm_passes.h"
 
+#include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/TargetSelect.h>
@@ -41,6 +42,14 @@ llvm::Error runLlvmPasses(llvm::Module& module, llvm::TargetMachine& machine,
   if (llvm::Error error = builder.parsePassPipeline(passes, pipeline)) return error;
   passes.run(module, modules);
   return llvm::Error::success();
+}
+
+llvm::Error verify(const llvm::Module& module, llvm::StringRef producer) {
+  std::string problems;
+  llvm::raw_string_ostream out(problems);
+  bool hasBrokenDebugInfo = false;
+  if (!llvm::verifyModule(module, &out, &hasBrokenDebugInfo)) return llvm::Error::success();
+  return llvm::createStringError("internal error: invalid IR after " + producer + ":\n" + problems);
 }
 
 }  // namespace smelt

@@ -16,4 +16,7 @@ llvm::Expected<std::unique_ptr<llvm::TargetMachine>> createTargetMachine(const l
 llvm::Error runLlvmPasses(llvm::Module& module, llvm::TargetMachine& machine,
                           llvm::StringRef pipeline);
 
+/// An error names `producer` as the part of Smelt that wrote invalid IR.
+llvm::Error verify(const llvm::Module& module, llvm::StringRef producer);
+
 }  // namespace smelt

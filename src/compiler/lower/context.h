@@ -1,6 +1,7 @@
 // What every lowering pass is given.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 
@@ -17,6 +18,9 @@ class TargetMachine;
 
 namespace smelt::lower {
 
+/// The GPU whose costs guide the optimiser.
+inline constexpr const char* modelProcessor = "sm_70";
+
 /// What the passes have found out about one kernel.
 struct KernelFacts {
   image::Kernel kernel;
@@ -30,6 +34,8 @@ struct Context {
   Target target;
   image::Globals globals;
   std::map<std::string, KernelFacts> kernels;
+  /// If set, sees the module and the name of the pass that has just run.
+  std::function<llvm::Error(llvm::StringRef, llvm::Module&)> afterEachPass;
 
   KernelFacts& factsOf(const llvm::Function& kernel) { return kernels[kernel.getName().str()]; }
 };

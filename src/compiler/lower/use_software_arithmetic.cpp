@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/lower/ir_helpers.h"
+#include "compiler/lower/primitives.h"
 
 namespace smelt::lower {
 using namespace llvm;
@@ -43,8 +44,23 @@ Value* convertWide(IRBuilder<>& builder, Instruction& conversion) {
                      (isa<SIToFPInst>(conversion) ? "i128_to" : "u128_to") + suffixOf(conversion.getType()));
 }
 
+/// A processor has no instruction for these, so it gets the accurate functions.
+Value* computeAccurately(IRBuilder<>& builder, Instruction& call, Primitive primitive) {
+  const auto use = [&](StringRef name) { return callLibrary(builder, name, call.getType(), call.getOperand(0)); };
+  switch (primitive) {
+    case Primitive::ApproxExp2: return use("__nv_exp2f");
+    case Primitive::ApproxLog2: return use("__nv_log2f");
+    case Primitive::ApproxSin: return use("__nv_sinf");
+    case Primitive::ApproxCos: return use("__nv_cosf");
+    default: return nullptr;
+  }
+}
+
 Value* substitute(IRBuilder<>& builder, Instruction& instruction, const Context& context) {
   const Target& target = context.target;
+  if (const std::optional<Primitive> primitive = primitiveOf(instruction)) {
+    return target.isCpu ? computeAccurately(builder, instruction, *primitive) : nullptr;
+  }
   const auto* call = dyn_cast<IntrinsicInst>(&instruction);
   const Intrinsic::ID id = call != nullptr ? call->getIntrinsicID() : Intrinsic::not_intrinsic;
   if (id == Intrinsic::fptosi_sat || id == Intrinsic::fptoui_sat ||

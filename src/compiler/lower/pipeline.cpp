@@ -1,0 +1,180 @@
+#include "compiler/lower/pipeline.h"
+
+#include "compiler/llvm_passes.h"
+#include "compiler/lower/check_supported.h"
+#include "compiler/lower/copy_written_arguments.h"
+#include "compiler/lower/derive_indices.h"
+#include "compiler/lower/describe_kernel.h"
+#include "compiler/lower/dispatch_generic_accesses.h"
+#include "compiler/lower/drop_hints.h"
+#include "compiler/lower/expand_atomics.h"
+#include "compiler/lower/expand_constant_expressions.h"
+#include "compiler/lower/expand_float_intrinsics.h"
+#include "compiler/lower/expand_integer_intrinsics.h"
+#include "compiler/lower/expand_memory_intrinsics.h"
+#include "compiler/lower/expand_signed_remainder.h"
+#include "compiler/lower/flatten_pointers.h"
+#include "compiler/lower/fuse_multiply_add.h"
+#include "compiler/lower/guard_shifts.h"
+#include "compiler/lower/index_arrays.h"
+#include "compiler/lower/layout_globals.h"
+#include "compiler/lower/layout_shared.h"
+#include "compiler/lower/link_library.h"
+#include "compiler/lower/lower_arguments.h"
+#include "compiler/lower/lower_exits.h"
+#include "compiler/lower/lower_printf.h"
+#include "compiler/lower/lower_synchronization.h"
+#include "compiler/lower/map_nvvm.h"
+#include "compiler/lower/mark_read_only.h"
+#include "compiler/lower/mark_volatile_sharing.h"
+#include "compiler/lower/merge_accesses.h"
+#include "compiler/lower/place_arguments.h"
+#include "compiler/lower/pool_locals.h"
+#include "compiler/lower/prepare_inlining.h"
+#include "compiler/lower/promote_odd_integers.h"
+#include "compiler/lower/separate_returns.h"
+#include "compiler/lower/simplify_booleans.h"
+#include "compiler/lower/split_accesses.h"
+#include "compiler/lower/split_composites.h"
+#include "compiler/lower/split_wide_integers.h"
+#include "compiler/lower/unify_array_types.h"
+#include "compiler/lower/use_software_arithmetic.h"
+
+namespace smelt::lower {
+using namespace llvm;
+namespace {
+
+struct Step {
+  const char* name;  ///< Without `run`, a pipeline of LLVM's own passes.
+  Error (*run)(Module&, Context&) = nullptr;
+};
+
+template <auto Pass, class Unit>
+Error call(Unit& unit, Context& context) {
+  if constexpr (std::is_void_v<decltype(Pass(unit, context))>) {
+    Pass(unit, context);
+    return Error::success();
+  } else {
+    return Pass(unit, context);
+  }
+}
+
+template <auto Pass>
+Error onEachFunction(Module& module, Context& context) {
+  for (Function& function : module) {
+    if (function.isDeclaration()) continue;
+    if (Error error = call<Pass>(function, context)) return error;
+  }
+  return Error::success();
+}
+
+template <auto Pass>
+constexpr auto each = onEachFunction<Pass>;
+template <auto Pass>
+constexpr auto whole = call<Pass, Module>;
+
+constexpr Step mapNvvmStep = {"map-nvvm", each<mapNvvm>};
+constexpr Step linkStep = {"link-library", whole<linkDeviceLibrary>};
+constexpr Step prepareInliningStep = {"prepare-inlining", whole<prepareInlining>};
+constexpr Step dropHintsStep = {"drop-hints", each<dropHints>};
+constexpr Step simplifyLoops = {"function(lower-switch,fix-irreducible,loop-simplify,lcssa)"};
+constexpr Step tidy = {"function(instsimplify,early-cse,adce)"};
+
+constexpr auto commonSteps = std::to_array<Step>({
+    // While Clang's packing of the arguments still shows their types.
+    {"lower-printf", each<lowerPrintf>},
+    // Mapping adds calls of the library, whose own code needs mapping in turn.
+    mapNvvmStep, linkStep, mapNvvmStep, linkStep, mapNvvmStep,
+    prepareInliningStep,
+    {"globaldce,always-inline,globaldce,function(sroa,early-cse,instcombine<no-verify-fixpoint>)"},
+    {"copy-written-arguments", each<copyWrittenArguments>},
+    // Before the optimiser can merge or move the branches around volatile accesses.
+    {"mark-volatile-sharing", each<markVolatileSharing>},
+    {"default<O3>"},
+    // After it, so that code that can never run is no error.
+    {"check-supported", each<checkSupported>},
+    {"lower-exits", each<lowerExits>},
+    {"expand-memory-intrinsics", each<expandMemoryIntrinsics>},
+    dropHintsStep,
+    // Once, so that all targets round alike.
+    {"fuse-multiply-add", each<fuseMultiplyAdd>},
+    // These two read the parameters, which the third replaces.
+    {"mark-read-only", each<markReadOnly>},
+    {"describe-kernel", each<describeKernel>},
+    {"lower-arguments", each<lowerArguments>},
+    {"layout-globals", whole<layoutGlobals>},
+    {"function(separate-const-offset-from-gep,early-cse,adce)"},
+    simplifyLoops,
+});
+
+// Nothing from here on may copy or merge blocks: that would change which threads run together.
+constexpr auto targetSteps = std::to_array<Step>({
+    {"lower-synchronization", each<lowerSynchronization>},
+    {"use-software-arithmetic", each<useSoftwareArithmetic>},
+    // Those two call the library.
+    linkStep, mapNvvmStep, prepareInliningStep,
+    {"always-inline,globaldce,function(lower-switch)"},
+    dropHintsStep,
+    {"derive-indices", each<deriveIndices>},
+
+    // Values become machine scalars. Each step may leave work for those after it.
+    {"layout-shared", each<layoutShared>},
+    {"expand-constant-expressions", each<expandConstantExpressions>},
+    {"split-accesses", each<splitAccesses>},
+    {"expand-integer-intrinsics", each<expandIntegerIntrinsics>},
+    {"split-composites", each<splitComposites>},
+    {"expand-float-intrinsics", each<expandFloatIntrinsics>},
+    {"guard-shifts", each<guardShifts>},
+    {"simplify-booleans", each<simplifyBooleans>},
+    {"promote-odd-integers", each<promoteOddIntegers>},
+    {"split-wide-integers", each<splitWideIntegers>},
+    {"expand-signed-remainder", each<expandSignedRemainder>},
+
+    // Pointers become offsets and addresses.
+    {"function(unreachableblockelim,adce)"},
+    {"expand-constant-expressions", each<expandConstantExpressions>},
+    {"dispatch-generic-accesses", each<dispatchGenericAccesses>},
+    {"pool-locals", each<poolLocals>},
+    {"flatten-pointers", each<flattenPointers>},
+    {"place-arguments", each<placeArguments>},
+    {"expand-atomics", each<expandAtomics>},
+    {"unify-array-types", each<unifyArrayTypes>},
+    // Neighbouring accesses are found by the base that they then share.
+    tidy,
+    {"merge-accesses", each<mergeAccesses>},
+
+    {"separate-returns", each<separateReturns>},
+    {"function(fix-irreducible,loop-simplify)"},
+    // Last but for these, which leave addresses as they are.
+    {"index-arrays", each<indexArrays>},
+    {"function(dce,lcssa)"},
+});
+
+Error runStep(const Step& step, Module& module, Context& context) {
+  return step.run != nullptr ? step.run(module, context) : runLlvmPasses(module, *context.machine, step.name);
+}
+
+Error runSteps(ArrayRef<Step> steps, Module& module, Context& context) {
+  for (const Step& step : steps) {
+    if (Error error = runStep(step, module, context)) return error;
+    if (context.afterEachPass) {
+      if (Error error = context.afterEachPass(step.name, module)) return error;
+    }
+  }
+  return verify(module, "lowering");
+}
+
+}  // namespace
+
+Error lowerForAllTargets(Module& module, Context& context) { return runSteps(commonSteps, module, context); }
+
+Error lowerForTarget(Module& module, Context& context) { return runSteps(targetSteps, module, context); }
+
+Error runPass(StringRef name, Module& module, Context& context) {
+  for (const Step& step : concat<const Step>(commonSteps, targetSteps)) {
+    if (step.name == name) return runSteps(step, module, context);
+  }
+  return createStringError("there is no pass named '" + name + "'");
+}
+
+}  // namespace smelt::lower

@@ -1,0 +1,132 @@
+// smelt-opt: runs lowering passes on a file of LLVM IR, for tests and for debugging.
+#include <map>
+
+#include <CLI/CLI.hpp>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/TargetParser/Host.h>
+
+#include "compiler/emit/cpu/emit.h"
+#include "compiler/emit/spirv/emit.h"
+#include "compiler/llvm_passes.h"
+#include "compiler/lower/pipeline.h"
+#include "compiler/shader/build.h"
+#include "compiler/shader/print.h"
+
+namespace smelt {
+namespace {
+
+struct Request {
+  std::string input;
+  std::vector<std::string> passes;
+  std::string target = "native";
+  std::string output = "llvm";
+  std::string cpu;
+  bool printsEach = false;
+};
+
+std::map<std::string, lower::Target> targets() {
+  return {{"cpu", lower::cpuTarget}, {"native", lower::nativeVulkanTarget}, {"portable", lower::portableVulkanTarget}};
+}
+
+std::string deviceLibraryPath() {
+  static int anchor = 0;
+  const std::string program = llvm::sys::fs::getMainExecutable("smelt-opt", &anchor);
+  return llvm::sys::path::parent_path(program).str() + "/../lib/smelt/device.bc";
+}
+
+llvm::Error runNamed(const std::string& name, llvm::Module& module, lower::Context& context) {
+  if (name == "common") return lower::lowerForAllTargets(module, context);
+  if (name == "target") return lower::lowerForTarget(module, context);
+  return lower::runPass(name, module, context);
+}
+
+void printFacts(const lower::Context& context) {
+  llvm::raw_ostream& out = llvm::outs();
+  for (const auto& [name, facts] : context.kernels) {
+    const auto& [kernel, code] = facts;
+    out << "; " << name << ": parameters at";
+    for (const image::Parameter& parameter : kernel.parameters) out << ' ' << parameter.offset;
+    out << ", shared " << kernel.staticSharedBytes << ", fixed shared " << code.fixedSharedBytes << ", shared per thread "
+        << code.sharedBytesPerThread << ", local " << kernel.localBytes << ", max threads " << kernel.maxThreadsPerBlock
+        << ", features " << code.features << (kernel.writesLog ? ", writes log" : "") << (kernel.spins ? ", spins" : "") << '\n';
+  }
+  for (const image::Symbol& symbol : context.globals.symbols) {
+    out << "; symbol " << symbol.name << " at " << symbol.offset << ", size " << symbol.size << '\n';
+  }
+  for (const uint64_t offset : context.globals.relocations) out << "; relocation at " << offset << '\n';
+}
+
+llvm::Error printOutput(const Request& request, llvm::Module& module, const lower::Context& context) {
+  llvm::raw_ostream& out = llvm::outs();
+  if (request.output == "llvm") {
+    out << module;
+    printFacts(context);
+    return llvm::Error::success();
+  }
+  auto shaders = shader::build(module);
+  if (!shaders) return shaders.takeError();
+  if (request.output == "shader") {
+    for (const shader::Function& function : shaders->functions) shader::print(function, out);
+  } else if (request.output == "cpu") {
+    auto program = cpu::emit(*shaders, module.getContext(), context.options);
+    if (!program) return program.takeError();
+    out << *program->module;
+  } else if (!shaders->functions.empty()) {
+    image::Code code;
+    spirv::emit(shaders->functions.back(), code);
+    out.write(reinterpret_cast<const char*>(code.bytes.data()), code.bytes.size());
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error run(const Request& request) {
+  const llvm::Triple gpu("nvptx64-nvidia-cuda");
+  auto machine = createTargetMachine(gpu, lower::modelProcessor);
+  if (!machine) return machine.takeError();
+  llvm::LLVMContext llvmContext;
+  llvm::SMDiagnostic problem;
+  const auto module = llvm::parseIRFile(request.input, problem, llvmContext);
+  if (!module) return llvm::createStringError("line " + llvm::Twine(problem.getLineNo()) + ": " + problem.getMessage());
+  module->setTargetTriple(gpu);
+  module->setDataLayout((*machine)->createDataLayout());
+
+  lower::Context context = {
+      .options = {.deviceLibrary = deviceLibraryPath(), .hostTriple = llvm::Triple(llvm::sys::getProcessTriple()), .cpu = request.cpu},
+      .machine = machine->get(),
+      .target = targets().at(request.target),
+      .afterEachPass = [&](llvm::StringRef pass, llvm::Module& changed) {
+        if (request.printsEach) llvm::errs() << "; after " << pass << '\n' << changed;
+        return verify(changed, pass);
+      }};
+  for (const std::string& pass : request.passes) {
+    if (llvm::Error error = runNamed(pass, *module, context)) return error;
+  }
+  return printOutput(request, *module, context);
+}
+
+int parseAndRun(int argc, char** argv) {
+  Request request;
+  CLI::App app("Runs Smelt's lowering passes on LLVM IR, and prints the result.");
+  app.add_option("input", request.input, "A file of IR, such as smeltcc --keep leaves")->required();
+  app.add_option("--passes", request.passes, "Pass names; 'common' and 'target' are the two pipelines")
+      ->delimiter(',')->allow_extra_args(false);
+  app.add_option("--target", request.target)->check(CLI::IsMember(targets()));
+  app.add_option("--print", request.output, "With 'spirv', the last kernel")->check(CLI::IsMember({"llvm", "shader", "spirv", "cpu"}));
+  app.add_option("--cpu", request.cpu, "The processor for --print=cpu");
+  app.add_flag("--print-each", request.printsEach, "Print the IR after each pass, to standard error");
+  CLI11_PARSE(app, argc, argv);
+  if (llvm::Error error = run(request)) {
+    llvm::errs() << toString(std::move(error)) << '\n';
+    return 1;
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace smelt
+
+// NOLINTNEXTLINE(bugprone-exception-escape): CLI11 throws only for a mistake in the table above.
+int main(int argc, char** argv) { return smelt::parseAndRun(argc, argv); }
