@@ -1,5 +1,7 @@
 #include "compiler/lower/expand_float_intrinsics.h"
 
+#include <cmath>
+
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/lower/ir_helpers.h"

@@ -41,7 +41,7 @@ Layout computeLayout(Function& kernel) {
   used.remove(sharedMemory(*kernel.getParent()));
   auto variables = used.takeVector();
   // Largest alignment first, which leaves no gaps.
-  std::ranges::stable_sort(variables, std::greater(), alignmentOf);
+  stable_sort(variables, [](auto* a, auto* b) { return alignmentOf(a) > alignmentOf(b); });
 
   Layout layout;
   Align dynamicAlignment(16);

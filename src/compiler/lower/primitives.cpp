@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Module.h>
 
 namespace smelt::lower {

@@ -185,7 +185,7 @@ class Resumer {
 
 void makeResumable(Function& kernel, const LoopInfo& loops, ArrayRef<Loop*> spinLoops, Instruction& slots) {
   markRounds(kernel, loops, spinLoops);
-  const SmallVector<BasicBlock*> order(ReversePostOrderTraversal<Function*>{&kernel});
+  const auto order = to_vector(ReversePostOrderTraversal<Function*>(&kernel));
   SmallVector<CallInst*> stops;
   listStops(order, loops, nullptr, stops);
   Resumer(kernel).run(stops, slots);

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IRBuilder.h>
 
 #include "compiler/emit/cpu/uniformity.h"

@@ -1,6 +1,7 @@
 #include "compiler/emit/cpu/uniformity.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 
 namespace smelt::cpu {
 

@@ -1,7 +1,9 @@
 // The function being written, and the ids of its values.
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
+#include <unordered_map>
+
+#include <llvm/ADT/STLExtras.h>
 
 #include "compiler/emit/spirv/interface.h"
 
@@ -11,7 +13,7 @@ struct Body {
   Writer& writer;
   Interface& interface;
   Words code;
-  llvm::DenseMap<const shader::Instruction*, Id> ids;
+  std::unordered_map<const shader::Instruction*, Id> ids;
 
   void emit(spv::Op op, const Words& operands = {}) { write(code, op, operands); }
 

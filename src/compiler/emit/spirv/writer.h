@@ -19,6 +19,7 @@ using Id = uint32_t;
 /// An operand: an id, a literal or an enumerator.
 struct Word {
   template <class T>
+    requires std::is_integral_v<T> || std::is_enum_v<T>
   Word(T source) : value(static_cast<uint32_t>(source)) {}
   uint32_t value;
 

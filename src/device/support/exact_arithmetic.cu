@@ -1,0 +1,109 @@
+// Correctly rounded division, square root and fused multiply-add, for devices that lack them.
+#include "rounding.h"
+
+namespace smelt {
+namespace {
+
+/// A number with x's sign and class that no device flushes: 1 for any finite, non-zero x.
+template <class T>
+INLINE T classOf(T x) {
+  return isFiniteNonZero(x) ? copysign(T(1), x) : x;
+}
+
+OUTLINED float divideIntegers(float a, float b) {
+  const bool isNegative = hasSign(a) != hasSign(b);
+  if (!isFiniteNonZero(a) || !isFiniteNonZero(b)) {
+    const float reciprocal = isZero(b) ? infinity<float> : abs(b) == infinity<float> ? 0 : abs(classOf(b));
+    return copysign(abs(classOf(a)) * reciprocal, isNegative ? -1.0F : 1.0F);
+  }
+  const auto [dividend, dividendExponent] = splitToInteger(a);
+  const auto [divisor, divisorExponent] = splitToInteger(b);
+  // Long division, by digits small enough for 32 bits.
+  constexpr int digitBits = 7, digitCount = 4;
+  uint32_t rest = dividend, quotient = 0;
+#pragma nounroll
+  for (int i = 0; i < digitCount; ++i) {
+    rest <<= digitBits;
+    quotient = (quotient << digitBits) + rest / uint32_t(divisor);
+    rest %= uint32_t(divisor);
+  }
+  return roundToNearest<float>(isNegative, uint64_t(quotient | uint32_t(rest != 0)),
+                               dividendExponent - divisorExponent - digitBits * digitCount);
+}
+
+OUTLINED float sqrtIntegers(float x) {
+  if (!isFinitePositive(x)) return hasSign(x) && !isZero(x) ? notANumber<float> : x;
+  const auto [digits, exponent] = splitToInteger(x);
+  const int shift = 28 + (exponent & 1);
+  const uint64_t square = digits << shift;
+  // The hardware's root is within a few dozen units of this 26- or 27-bit one.
+  const float rough = __smelt_approx_sqrt(float(square));
+  uint32_t root = uint32_t(rough);
+  root += int(__builtin_floorf(__smelt_approx_divide(float(int64_t(square - uint64_t(root) * root)), 2 * rough)));
+  if (uint64_t(root) * root > square) --root;
+  if (uint64_t(root + 1) * (root + 1) <= square) ++root;
+  return roundToNearest<float>(false, uint64_t(root | uint32_t(uint64_t(root) * root != square)), (exponent - shift) / 2);
+}
+
+template <class T, class Wide>
+INLINE T fmaIntegers(T a, T b, T c) {
+  if (!isFiniteNonZero(a) || !isFiniteNonZero(b)) {
+    const T product = classOf(a) * classOf(b);
+    return isZero(product) && isFiniteNonZero(c) ? c : product + c;
+  }
+  if (!isFinite(c)) return c;
+  const auto [x, xExponent] = splitToInteger(a);
+  const auto [y, yExponent] = splitToInteger(b);
+  const auto [z, zExponent] = splitToInteger(c);
+
+  // Both terms start just below the top two bits, and the smaller is then shifted into line.
+  constexpr int top = 8 * sizeof(Wide) - 3;
+  constexpr int productShift = top - 2 * fractionBits<T> - 1, addendShift = top - fractionBits<T>;
+  const Wide product = Wide(x) * y << productShift, addend = isZero(c) ? 0 : Wide(z) << addendShift;
+  const int productExponent = xExponent + yExponent - productShift;
+  const int addendExponent = isZero(c) ? productExponent : zExponent - addendShift;
+  const bool productLeads = productExponent >= addendExponent;
+  const Wide first = productLeads ? product : addend;
+  const Wide second = shiftSticky(productLeads ? addend : product, __builtin_abs(productExponent - addendExponent));
+
+  const bool productIsNegative = hasSign(a) != hasSign(b);
+  const bool subtracts = productIsNegative != hasSign(c), flips = subtracts && second > first;
+  const Wide difference = flips ? second - first : first - second;
+  const Wide sum = subtracts ? difference : first + second;
+  const bool isNegative = (productLeads ? productIsNegative : hasSign(c)) != flips;
+  return roundToNearest<T>(isNegative && sum != 0, sum, productLeads ? productExponent : addendExponent);
+}
+
+OUTLINED float fmaFloats(float a, float b, float c) { return fmaIntegers<float, uint64_t>(a, b, c); }
+OUTLINED double fmaDoubles(double a, double b, double c) { return fmaIntegers<double, Uint128>(a, b, c); }
+
+}  // namespace
+
+EXPORT float __smelt_soft_divide(float a, float b) { return divideIntegers(a, b); }
+EXPORT float __smelt_soft_sqrt(float x) { return sqrtIntegers(x); }
+EXPORT float __smelt_soft_fma_f32(float a, float b, float c) { return fmaFloats(a, b, c); }
+EXPORT double __smelt_soft_fma_f64(double a, double b, double c) { return fmaDoubles(a, b, c); }
+
+/// Markstein's method: corrects the hardware's quotient by its exact remainder. That holds while
+/// no step can overflow or turn subnormal.
+EXPORT float __smelt_refined_divide(float a, float b) {
+  constexpr float smallest = 0x1p-62F, largest = 0x1p62F;
+  const float rough = roughReciprocal(b);
+  const float reciprocal = fma(fma(-b, rough, 1.0F), rough, rough);
+  const float first = a * reciprocal;
+  const float second = fma(fma(-b, first, a), reciprocal, first);
+  const float quotient = fma(fma(-b, second, a), reciprocal, second);
+  const bool divisorFits = abs(b) > smallest && abs(b) < largest;
+  if (divisorFits && abs(a) > smallest && abs(a) < largest) [[likely]] return quotient;
+  return divisorFits && isZero(a) ? first : divideIntegers(a, b);
+}
+
+EXPORT float __smelt_refined_sqrt(float x) {
+  const float reciprocal = __smelt_approx_rsqrt(x);
+  const float first = x * reciprocal, half = 0.5F * reciprocal;
+  const float root = fma(fma(-first, first, x), half, first);
+  if (x > 0x1p-100F && x < infinity<float>) [[likely]] return root;
+  return isZero(x) ? x : sqrtIntegers(x);
+}
+
+}  // namespace smelt
