@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -52,6 +53,12 @@ def run(*command, cwd=None, env=None, check=True):
 
 def smeltcc(*args, cwd=None, check=True):
     return run(BUILD / "bin" / "smeltcc", *args, cwd=cwd, check=check)
+
+
+def extra_flags(source):
+    """What a case's `// flags: ...` lines add to the compiler's command line."""
+    lines = re.findall(r"^// flags:(.*)$", source.read_text(), re.MULTILINE)
+    return shlex.split(" ".join(lines))
 
 
 @functools.cache

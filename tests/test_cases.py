@@ -3,8 +3,6 @@
 A line `// flags: ...` in the source adds to the compiler's command line.
 """
 
-import re
-import shlex
 from pathlib import Path
 
 import pytest
@@ -22,11 +20,6 @@ def cases():
         )
 
 
-def extra_flags(source):
-    lines = re.findall(r"^// flags:(.*)$", source.read_text(), re.MULTILINE)
-    return shlex.split(" ".join(lines))
-
-
 @pytest.fixture(scope="module", params=list(cases()))
 def source(request):
     return request.param
@@ -35,7 +28,7 @@ def source(request):
 @pytest.fixture(scope="module")
 def program(source, smeltcc, tmp_path_factory):
     folder = tmp_path_factory.mktemp(source.stem)
-    flags = ["-std=c++17", "-O3", "--keep", "--keep-dir", folder, *extra_flags(source)]
+    flags = ["-std=c++17", "-O3", "--keep", "--keep-dir", folder, *harness.extra_flags(source)]
     smeltcc(source, *flags, "-o", folder / source.stem, cwd=source.parent)
     return folder / source.stem
 
