@@ -27,6 +27,7 @@ add_library(smelt_runtime_objects OBJECT
   backend/vulkan/logical_device.cpp
   backend/vulkan/physical_device.cpp
   backend/vulkan/pipelines.cpp
+  backend/vulkan/row_kernel.cpp
   backend/vulkan/timestamps.cpp
   core/context.cpp
   core/current_context.cpp

@@ -91,10 +91,6 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
     constexpr unsigned known = cudaHostRegisterPortable | cudaHostRegisterMapped |
                                cudaHostRegisterIoMemory | cudaHostRegisterReadOnly;
     require((flags & ~known) == 0);
-    if (flags & cudaHostRegisterMapped && !context.info().usesHostAddresses) {
-      failLoudly(cudaErrorNotSupported, "kernels on " + context.info().name +
-                                            " cannot use registered memory; use cudaHostAlloc");
-    }
     context.memory().registerHost(pointer, bytes, flags);
   });
 }
@@ -121,11 +117,8 @@ cudaError_t cudaHostGetDevicePointer(void** devicePointer, void* hostPointer, un
   return withContext([&](Context& context) {
     const Location location = context.memory().locate(hostPointer, Side::Host);
     require(flags == 0 && location.kind && !location.isOnDevice());
-    output(devicePointer) = devicePointerOf(location, context.info());
-    if (!*devicePointer) {
-      failLoudly(cudaErrorNotSupported, "kernels on " + context.info().name +
-                                            " cannot use registered memory; use cudaHostAlloc");
-    }
+    output(devicePointer) = reinterpret_cast<void*>(
+        context.memory().addressForKernels(reinterpret_cast<uint64_t>(hostPointer)));
   });
 }
 
@@ -140,7 +133,8 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
   return withContext([&](Context& context) {
     const Location location = context.memory().locate(pointer, Side::Unknown);
     if (!location.kind) {
-      output(attributes) = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, nullptr};
+      output(attributes) = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr,
+                            location.host};
       return;
     }
     output(attributes) = {.type = location.isOnDevice() ? cudaMemoryTypeDevice : cudaMemoryTypeHost,

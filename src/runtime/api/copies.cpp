@@ -1,4 +1,6 @@
 // Copies and fills.
+#include <algorithm>
+
 #include "runtime/api/entry.h"
 #include "runtime/core/transfer.h"
 
@@ -25,8 +27,8 @@ cudaError_t copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
 
 cudaError_t copy2D(Place to, Place from, Rows rows, cudaMemcpyKind kind, AsyncStream stream) {
   return withTransfer(stream, [&](Context&, Transfer& transfer) {
-    require(rows.count == 0 || (rows.width <= to.pitch && rows.width <= from.pitch),
-            cudaErrorInvalidPitchValue);
+    require(rows.count == 0 || rows.width <= std::min(to.pitch, from.pitch),
+            rows.count == 1 ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue);
     transfer.copy(to, from, rows, kind);
   });
 }
@@ -39,6 +41,7 @@ Place sliceOf(const cudaPitchedPtr& volume, cudaPos origin, size_t slice) {
 void checkBox(const cudaPitchedPtr& volume, cudaPos origin, cudaExtent extent) {
   require(volume.ptr != nullptr);
   require(extent.width <= volume.pitch, cudaErrorInvalidPitchValue);
+  require(extent.depth == 1 || extent.height <= volume.ysize, cudaErrorInvalidPitchValue);
   require(origin.x <= volume.pitch - extent.width);
   require(extent.depth == 1 || origin.y + extent.height <= volume.ysize);
 }

@@ -185,8 +185,11 @@ cudaError_t cudaDeviceCanAccessPeer(int* canAccess, int device, int peer) {
 
 // The only device is not its own peer.
 
-cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) {
-  return withContext([](Context&) { throw Failure(cudaErrorInvalidDevice); });
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) {
+  return withContext([&](Context&) {
+    requireDevice(peer);
+    throw Failure(cudaErrorPeerAccessUnsupported);
+  });
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int peer) {

@@ -1,6 +1,8 @@
 // Errors, versions and the profiler.
 #include <cuda_profiler_api.h>
 
+#include <utility>
+
 #include "runtime/api/entry.h"
 
 namespace smelt::runtime {
@@ -34,17 +36,9 @@ ErrorText textOf(cudaError_t error) {
 
 }  // namespace
 
-cudaError_t cudaPeekAtLastError() {
-  const std::shared_ptr<Context> context = existingContext();
-  const cudaError_t sticky = context ? context->queue().failure() : cudaSuccess;
-  return sticky != cudaSuccess ? sticky : lastError();
-}
+cudaError_t cudaPeekAtLastError() { return lastError(); }
 
-cudaError_t cudaGetLastError() {
-  const cudaError_t error = cudaPeekAtLastError();
-  lastError() = cudaSuccess;
-  return error;
-}
+cudaError_t cudaGetLastError() { return std::exchange(lastError(), cudaSuccess); }
 
 const char* cudaGetErrorName(cudaError_t error) { return textOf(error).name; }
 

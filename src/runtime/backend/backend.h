@@ -76,7 +76,8 @@ struct Rows {
   uint64_t count = 1;
 };
 
-/// A kernel's form, with the values of image::PipelineConstant. It outlives its pipeline.
+/// A kernel's form, with the values of image::PipelineConstant. The core keeps it with its
+/// pipeline.
 struct PipelineRecipe {
   const image::Kernel* kernel = nullptr;
   const image::Code* code = nullptr;

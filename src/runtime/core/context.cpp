@@ -58,8 +58,8 @@ std::shared_ptr<Stream> Context::stream(cudaStream_t handle) const {
   return isDefault ? defaultStream_ : streams_.find(handle);
 }
 
-void Context::runOnHost(Stream& stream, HostFunction function) {
-  stream.include(queue_.enqueueHostFunction([this, function = std::move(function)](cudaError_t) {
+void Context::runOnHost(Stream& stream, std::function<void(cudaError_t)> function) {
+  stream.include(queue_.enqueueHostFunction([this, function = std::move(function)] {
     log_.drain();
     function(queue_.failure());
   }));

@@ -45,7 +45,8 @@ class Context {
   cudaStream_t createStream(unsigned flags);
   void destroyStream(cudaStream_t handle) { streams_.remove(handle); }
   std::shared_ptr<Stream> stream(cudaStream_t handle) const;
-  void runOnHost(Stream& stream, HostFunction function);
+  /// `function` is told whether the device has failed.
+  void runOnHost(Stream& stream, std::function<void(cudaError_t)> function);
 
   HandleTable<cudaEvent_t, Event>& events() { return events_; }
   void record(Event& event, Stream& stream);

@@ -31,7 +31,7 @@ void quiesce() {
   if (!context || Queue::isInHostFunction()) return;
   const auto deadline = std::chrono::steady_clock::now() + patienceAtExit;
   try {
-    while (!context->isComplete(context->queue().last())) {
+    while (!context->queue().isComplete(context->queue().last())) {
       if (std::chrono::steady_clock::now() > deadline) return;
       std::this_thread::sleep_for(100us);
     }

@@ -10,6 +10,8 @@ namespace {
 
 using ArgumentBlock = std::vector<std::byte>;
 
+constexpr double threadsWorthABatch = 1 << 20;
+
 void checkShape(const Function& function, const LaunchShape& shape, const DeviceInfo& info) {
   for (size_t axis = 0; axis < 3; ++axis) {
     require(shape.grid[axis] >= 1 && shape.grid[axis] <= cudaGridLimits[axis]);
@@ -31,9 +33,8 @@ void checkShape(const Function& function, const LaunchShape& shape, const Device
 void translatePinnedPointer(const Memory& memory, std::byte* argument) {
   uint64_t address = 0;
   std::memcpy(&address, argument, sizeof address);
-  if (const std::optional<uint64_t> onDevice = memory.deviceAddressOfPinned(address)) {
-    std::memcpy(argument, &*onDevice, sizeof address);
-  }
+  address = memory.addressForKernels(address);
+  std::memcpy(argument, &address, sizeof address);
 }
 
 ArgumentBlock packArguments(Context& context, const image::Kernel& kernel, void* const* arguments) {
@@ -77,6 +78,10 @@ void launch(Context& context, Stream& stream, Function& function, const LaunchSh
                              .log = function.kernel().writesLog ? context.log().address() : 0};
   std::ranges::copy(shape.grid, header.gridDim);
 
+  const double threads =
+      1.0 * shape.grid[0] * shape.grid[1] * shape.grid[2] * variant->recipe.threads();
+  const Start start = threads >= threadsWorthABatch ? Start::IfIdle : Start::Lazily;
+
   const auto dispatchSlice = [&](Dimensions firstBlock, Dimensions blocks) {
     Block inMemory;
     if (variant->recipe.code->readsArgumentsFromMemory) {
@@ -91,7 +96,7 @@ void launch(Context& context, Stream& stream, Function& function, const LaunchSh
         [variant, blocks, block = std::move(block), inMemory](Device& device) {
           device.dispatch(*variant->pipeline, blocks, block);
         },
-        Start::IfIdle));
+        start));
   };
   forEachSlice(shape.grid, context.info().maxBlocksPerDispatch, dispatchSlice);
 }

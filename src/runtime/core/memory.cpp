@@ -79,10 +79,15 @@ Location Memory::locate(const void* pointer, Side side) const {
   return find(byHostAddress_, addressOf(pointer)).value_or(ordinary);
 }
 
-std::optional<uint64_t> Memory::deviceAddressOfPinned(uint64_t address) const {
+uint64_t Memory::addressForKernels(uint64_t address) const {
+  if (info_.usesHostAddresses) return address;
   const std::scoped_lock lock(mutex_);
   const std::optional<Location> location = find(byHostAddress_, address);
-  if (!location || !location->isInBuffer() || find(byDeviceAddress_, address)) return std::nullopt;
+  if (!location || find(byDeviceAddress_, address)) return address;
+  if (!location->isInBuffer()) {
+    failLoudly(cudaErrorNotSupported,
+               "kernels on " + info_.name + " cannot use registered memory; use cudaHostAlloc");
+  }
   return location->region.address();
 }
 

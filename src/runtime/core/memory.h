@@ -51,8 +51,9 @@ class Memory {
   bool release(const void* pointer, AllocationKind kind);
 
   Location locate(const void* pointer, Side side) const;
-  /// The address through which kernels reach `address`, if that is in pinned memory.
-  std::optional<uint64_t> deviceAddressOfPinned(uint64_t address) const;
+  /// The address through which kernels reach `address`, which is the same unless that is in pinned
+  /// memory. Fails loudly for registered memory that they cannot reach.
+  uint64_t addressForKernels(uint64_t address) const;
   uint64_t freeBytes() const;
 
  private:

@@ -14,7 +14,8 @@ std::shared_ptr<Function> Modules::function(const void* hostAddress) {
     return known->second.function;
   }
   const auto entry = Registry::instance().find(Registry::Kind::Kernel, hostAddress);
-  require(entry.has_value(), cudaErrorInvalidDeviceFunction);
+  require(hostAddress != nullptr, cudaErrorInvalidDeviceFunction);
+  require(entry.has_value(), cudaErrorInvalidResourceHandle);
   const std::shared_ptr<const image::Image> image = entry->module->image();
   const auto kernel = std::ranges::find(image->kernels, entry->name, &image::Kernel::name);
   if (kernel == image->kernels.end()) {

@@ -20,9 +20,8 @@ class Modules {
 
   explicit Modules(Context& context) : context_(context) {}
 
-  /// Throws cudaErrorInvalidDeviceFunction.
+  // These throw if the program has registered no such address.
   std::shared_ptr<Function> function(const void* hostAddress);
-  /// Throws cudaErrorInvalidSymbol.
   Variable variable(const void* hostAddress);
   void unload(const Module* module);
 

@@ -13,8 +13,11 @@ using namespace std::chrono_literals;
 
 /// The worker looks for an open batch this often. Waking it for each would cost more than a launch,
 /// so it sleeps for good only after many looks in which nothing was issued.
-constexpr auto tick = 100us;
+constexpr auto tick = 50us;
 constexpr int ticksBeforeSleep = 50;
+
+/// An idle device is not kept waiting for more commands than this.
+constexpr uint32_t commandsWorthABatch = 16;
 
 thread_local bool inHostFunction = false;
 
@@ -43,6 +46,16 @@ auto Queue::guarded(const Action& action) {
   }
 }
 
+/// For the worker, which has no caller to tell.
+void Queue::unattended(const std::function<void()>& action) {
+  try {
+    check();
+    action();
+  } catch (...) {
+    fail(currentFailure());
+  }
+}
+
 Ticket Queue::enqueue(Command command, Start start) {
   const std::scoped_lock lock(mutex_);
   return guarded([&] {
@@ -52,7 +65,8 @@ Ticket Queue::enqueue(Command command, Start start) {
       return last();
     }
     record(std::move(entry));
-    if (start == Start::Now || (start == Start::IfIdle && isDeviceIdle())) submit();
+    const bool isWorthIt = start == Start::IfIdle || openCommands_ >= commandsWorthABatch;
+    if (start == Start::Now || (isWorthIt && isDeviceIdle())) submit();
     if (openCommands_ > 0) wakeWorker();
     return last();
   });
@@ -121,6 +135,7 @@ bool Queue::isDeviceIdle() { return submitted_ <= completed_ || submitted_ <= de
 void Queue::record(Entry entry) {
   entry.command(device_);
   recorded_.push_back(std::move(entry));
+  if (openCommands_ == 0) openedAt_ = std::chrono::steady_clock::now();
   if (++openCommands_ >= info_.maxCommandsPerBatch) submit();
 }
 
@@ -183,11 +198,7 @@ void Queue::work() {
     const Ticket seen = last_;
     workArrived_.wait_for(lock, tick);
     quietTicks = seen == last_ ? quietTicks + 1 : 0;
-    try {
-      guarded([&] { submit(); });
-    } catch (const Failure&) {
-      openCommands_ = 0;
-    }
+    if (std::chrono::steady_clock::now() - openedAt_ >= tick / 2) unattended([&] { submit(); });
   }
 }
 
@@ -195,13 +206,9 @@ void Queue::runHostFunction(std::unique_lock<std::mutex>& lock) {
   const HostFunction function = std::move(held_.front().function);
   const Ticket before = submitted_;
   lock.unlock();
-  try {
-    guarded([&] { await(before); });
-  } catch (...) {
-    fail(currentFailure());
-  }
+  unattended([&] { await(before); });
   inHostFunction = true;
-  function(failure_);
+  function();
   inHostFunction = false;
   lock.lock();
 
@@ -209,15 +216,9 @@ void Queue::runHostFunction(std::unique_lock<std::mutex>& lock) {
   for (held_.pop_front(); !held_.empty() && held_.front().command;) {
     Entry entry = std::move(held_.front());
     held_.pop_front();
-    try {
-      guarded([&] {
-        record(std::move(entry));
-        if (held_.empty() || !held_.front().command) submit();
-      });
-    } catch (const Failure&) {
-      openCommands_ = 0;
-    }
+    unattended([&] { record(std::move(entry)); });
   }
+  unattended([&] { submit(); });
   released_.notify_all();
 }
 

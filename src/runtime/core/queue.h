@@ -16,11 +16,11 @@ namespace smelt::runtime {
 /// Records one command. It is kept until that is complete, so it owns what the command uses.
 using Command = std::function<void(Device&)>;
 
-/// Is told whether the device has failed. It must not throw.
-using HostFunction = std::function<void(cudaError_t)>;
+/// Runs even if the device has failed. It must not throw.
+using HostFunction = std::function<void()>;
 
-/// When a command is submitted. One that is left in the open batch waits a fraction of a
-/// millisecond at most.
+/// When a command is submitted. A batch costs as much as ten small commands, so those wait for
+/// company: until the program waits, or for a tenth of a millisecond or so.
 enum class Start : uint8_t { Lazily, IfIdle, Now };
 
 /// Runs the work of all streams in the order in which it was issued, which satisfies every
@@ -63,6 +63,7 @@ class Queue {
 
   template <class Action>
   auto guarded(const Action& action);
+  void unattended(const std::function<void()>& action);
   bool isHeld(Ticket ticket) const { return !held_.empty() && held_.front().ticket <= ticket; }
   bool isDeviceIdle();
   void record(Entry entry);
@@ -83,6 +84,7 @@ class Queue {
   std::deque<Entry> recorded_;
   std::deque<Ticket> batchesInFlight_;
   uint32_t openCommands_ = 0;
+  std::chrono::steady_clock::time_point openedAt_;
   Ticket submitted_ = 0;
   Ticket completed_ = 0;
   std::condition_variable released_;

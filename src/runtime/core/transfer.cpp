@@ -11,12 +11,12 @@ namespace {
 
 /// Ordinary host memory passes through pinned blocks of this size, so that the host fills or
 /// empties one while the device copies the others.
-constexpr uint64_t pieceBytes = 2 * mebibyte;
-constexpr size_t piecesInFlight = 3;
+constexpr uint64_t pieceBytes = mebibyte;
+constexpr size_t piecesInFlight = 4;
 
 /// Smaller work is not worth a batch of its own.
 Start startFor(Rows rows) {
-  return rows.width * rows.count > 64 * kibibyte ? Start::IfIdle : Start::Lazily;
+  return rows.width * rows.count > pieceBytes ? Start::IfIdle : Start::Lazily;
 }
 
 uint64_t spanOf(uint64_t pitch, Rows rows) {

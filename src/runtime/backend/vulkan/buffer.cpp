@@ -60,31 +60,35 @@ bool allocateMemory(const LogicalDevice& device, VulkanBuffer& buffer, MemoryKin
   return false;
 }
 
-bool isWithinLimit(const PhysicalDevice& device, uint64_t bytes) {
-  uint64_t limit = device.v11.maxMemoryAllocationSize;
-  if (device.maintenance4.maxBufferSize != 0) {
-    limit = std::min<uint64_t>(limit, device.maintenance4.maxBufferSize);
-  }
-  if (bytes > limit && bytes <= device.memory.memoryHeaps[device.mainHeap].size) {
-    warn(std::string(device.properties.deviceName) + " allows at most " +
-         std::to_string(limit / mebibyte) + " MiB in one allocation");
-  }
-  return bytes <= limit;
+/// A GPU may grant more than it promises. Software does not survive the attempt.
+bool isWorthTrying(const PhysicalDevice& device, uint64_t bytes) {
+  if (bytes <= device.v11.maxMemoryAllocationSize) return true;
+  return device.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU &&
+         bytes <= device.maintenance4.maxBufferSize;
+}
+
+void explainRefusal(const PhysicalDevice& device, uint64_t bytes) {
+  const uint64_t promised = device.v11.maxMemoryAllocationSize;
+  const uint64_t heap = device.memory.memoryHeaps[device.mainHeap].size;
+  if (bytes <= promised || bytes > remainingBudget(device).value_or(heap)) return;
+  warn(std::string(device.properties.deviceName) + " allows at most " +
+       std::to_string(promised / mebibyte) + " MiB in one allocation");
 }
 
 }  // namespace
 
 std::unique_ptr<Buffer> allocateBuffer(const LogicalDevice& device, uint64_t bytes,
                                        MemoryKind kind) {
-  if (!isWithinLimit(device.physical, bytes)) return nullptr;
   auto buffer = std::make_unique<VulkanBuffer>(device);
   const VkBufferCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
       .size = bytes,
       .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
                VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-  if (device.vkCreateBuffer(device.handle, &info, nullptr, buffer->buffer.put()) != VK_SUCCESS ||
+  if (!isWorthTrying(device.physical, bytes) ||
+      device.vkCreateBuffer(device.handle, &info, nullptr, buffer->buffer.put()) != VK_SUCCESS ||
       !allocateMemory(device, *buffer, kind)) {
+    explainRefusal(device.physical, bytes);
     return nullptr;
   }
   check(device.vkBindBufferMemory(device.handle, buffer->buffer.get(), buffer->memory.get(), 0),

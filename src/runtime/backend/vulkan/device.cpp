@@ -1,21 +1,17 @@
 #include "runtime/backend/vulkan/device.h"
 
 #include <algorithm>
-#include <cstring>
+#include <map>
 
 #include "runtime/backend/vulkan/batches.h"
 #include "runtime/backend/vulkan/buffer.h"
 #include "runtime/backend/vulkan/pipelines.h"
+#include "runtime/backend/vulkan/row_kernel.h"
 #include "runtime/backend/vulkan/timestamps.h"
 #include "runtime/support/arithmetic.h"
-#include "runtime/support/failure.h"
 
 namespace smelt::runtime::vulkan {
 namespace {
-
-/// Vulkan fills only whole words. Short and ragged rows are copied from a table that holds this
-/// many bytes of each value.
-constexpr uint64_t patternBytes = 64;
 
 /// Drivers have been known to keep a transfer's size in 32 bits.
 constexpr uint64_t maxTransferBytes = 1024 * mebibyte;
@@ -42,45 +38,31 @@ class VulkanDevice final : public Device {
 
   void dispatch(const Pipeline& pipeline, Dimensions blocks,
                 std::span<const std::byte> arguments) override {
-    const auto& built = static_cast<const VulkanPipeline&>(pipeline);
-    VkCommandBuffer commands = batches_.commandsFor(Batches::Work::Compute);
-    device_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, built.handle.get());
-    if (const uint32_t bytes = std::min<size_t>(built.pushedBytes, arguments.size())) {
-      device_.vkCmdPushConstants(commands, pipelines_.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                                 bytes, arguments.data());
-    }
-    device_.vkCmdDispatch(commands, blocks[0], blocks[1], blocks[2]);
+    run(batches_.commandsFor(Batches::Work::Compute), pipeline, blocks, arguments);
   }
 
+  // Vulkan's own transfers suit one row that crosses the bus. Within the device they reach a
+  // third of a kernel's speed, they take a microsecond for each row, and they fill only words.
   void copy(Region to, Region from, Rows rows) override {
-    std::vector<VkBufferCopy> parts;
-    for (uint64_t row = 0; row < rows.count; ++row) {
-      for (uint64_t at = 0; at < rows.width; at += maxTransferBytes) {
-        parts.push_back({from.offset + row * from.pitch + at, to.offset + row * to.pitch + at,
-                         std::min(maxTransferBytes, rows.width - at)});
-      }
+    const bool crossesBus = to.host() || from.host();
+    if (rows.count > 1 || (!crossesBus && unitOf(to.address() | from.address()) > 1)) {
+      moveRows(to, from, 0, rows);
+      return;
     }
-    copyParts(batches_.commandsFor(Batches::Work::Transfer), *to.buffer, *from.buffer, parts);
+    VkCommandBuffer commands = batches_.commandsFor(Batches::Work::Transfer);
+    for (uint64_t at = 0; at < rows.width; at += maxTransferBytes) {
+      const VkBufferCopy part{from.offset + at, to.offset + at,
+                              std::min(maxTransferBytes, rows.width - at)};
+      device_.vkCmdCopyBuffer(commands, handleOf(*from.buffer), handleOf(*to.buffer), 1, &part);
+    }
   }
 
   void fill(Region to, uint8_t value, Rows rows) override {
-    VkCommandBuffer commands = batches_.commandsFor(Batches::Work::Transfer);
-    std::vector<VkBufferCopy> edges;
-    const auto addEdge = [&](uint64_t start, uint64_t end) {
-      if (start < end) edges.push_back({value * patternBytes, start, end - start});
-    };
-    for (uint64_t row = 0; row < rows.count; ++row) {
-      const uint64_t start = to.offset + row * to.pitch;
-      const uint64_t end = start + rows.width;
-      if (rows.width <= patternBytes && (start % 4 != 0 || end % 4 != 0)) {
-        addEdge(start, end);
-        continue;
-      }
-      addEdge(start, roundUp(start, 4));
-      addEdge(end / 4 * 4, end);
-      fillWords(commands, *to.buffer, roundUp(start, 4), end / 4 * 4, value);
+    const uint64_t head = std::min(rows.width, roundUp(to.address(), widestUnit) - to.address());
+    if (head > 0) moveRows(to, std::nullopt, value, {head, rows.count});
+    if (head < rows.width) {
+      moveRows(to.advanced(head), std::nullopt, value, {rows.width - head, rows.count});
     }
-    if (!edges.empty()) copyParts(commands, *to.buffer, patterns(), edges);
   }
 
   std::unique_ptr<Timestamp> timestamp() override { return timestamps_.write(batches_.commands()); }
@@ -90,34 +72,46 @@ class VulkanDevice final : public Device {
   void wait(Ticket ticket) override { batches_.wait(ticket); }
 
  private:
-  void copyParts(VkCommandBuffer commands, const Buffer& to, const Buffer& from,
-                 const std::vector<VkBufferCopy>& parts) const {
-    device_.vkCmdCopyBuffer(commands, handleOf(from), handleOf(to), parts.size(), parts.data());
+  void run(VkCommandBuffer commands, const Pipeline& pipeline, Dimensions blocks,
+           std::span<const std::byte> arguments) const {
+    const auto& built = static_cast<const VulkanPipeline&>(pipeline);
+    device_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, built.handle.get());
+    if (const uint32_t bytes = std::min<size_t>(built.pushedBytes, arguments.size())) {
+      device_.vkCmdPushConstants(commands, pipelines_.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                                 bytes, arguments.data());
+    }
+    device_.vkCmdDispatch(commands, blocks[0], blocks[1], blocks[2]);
   }
 
-  void fillWords(VkCommandBuffer commands, const Buffer& to, uint64_t start, uint64_t end,
-                 uint8_t value) const {
-    for (; start < end; start += maxTransferBytes) {
-      device_.vkCmdFillBuffer(commands, handleOf(to), start,
-                              std::min(maxTransferBytes, end - start), value * 0x01010101U);
+  /// Copies, or without a source fills.
+  void moveRows(Region to, std::optional<Region> from, uint8_t value, Rows rows) {
+    const RowArguments whole{.to = to.address(),
+                             .from = from ? from->address() : 0,
+                             .toPitch = to.pitch,
+                             .fromPitch = from ? from->pitch : 0,
+                             .pattern = value * 0x01010101U};
+    VkCommandBuffer commands = batches_.commandsFor(Batches::Work::Compute);
+    for (const RowDispatch& part : planRows(whole, rows)) {
+      const uint32_t blocks = divideRoundingUp(part.arguments.units, rowKernelThreads);
+      run(commands, rowPipeline(part.unitBytes, from.has_value()), {blocks, 1, 1},
+          std::as_bytes(std::span(&part.arguments, 1)));
     }
   }
 
-  const Buffer& patterns() {
-    if (patterns_) return *patterns_;
-    constexpr int values = 256;
-    patterns_ = allocate(values * patternBytes, MemoryKind::Exchange);
-    require(patterns_ != nullptr, cudaErrorMemoryAllocation);
-    for (int value = 0; value < values; ++value) {
-      std::memset(patterns_->host + value * patternBytes, value, patternBytes);
+  const Pipeline& rowPipeline(uint32_t unitBytes, bool copies) {
+    std::unique_ptr<Pipeline>& pipeline = rowPipelines_[{unitBytes, copies}];
+    if (!pipeline) {
+      const image::Kernel kernel = rowKernel(unitBytes, copies);
+      pipeline = pipelines_.build(
+          {.kernel = &kernel, .code = kernel.forms.data(), .block = {rowKernelThreads, 1, 1}});
     }
-    return *patterns_;
+    return *pipeline;
   }
 
   LogicalDevice device_;
   PipelineBuilder pipelines_;
   TimestampPool timestamps_;
-  std::unique_ptr<Buffer> patterns_;
+  std::map<std::pair<uint32_t, bool>, std::unique_ptr<Pipeline>> rowPipelines_;
   Batches batches_;
 };
 

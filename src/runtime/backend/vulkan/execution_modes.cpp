@@ -1,31 +1,17 @@
 #include "runtime/backend/vulkan/execution_modes.h"
 
 #include <cstring>
-#include <spirv/unified1/spirv.hpp>
-#include <string_view>
 
+#include "runtime/backend/vulkan/spirv_words.h"
 #include "runtime/support/failure.h"
 
 namespace smelt::runtime::vulkan {
 namespace {
 
-using Words = std::vector<uint32_t>;
-
 constexpr size_t headerWords = 5;
 
 /// From SPV_KHR_maximal_reconvergence, which is newer than Debian 12's headers.
 constexpr uint32_t maximallyReconvergesMode = 6023;
-
-void append(Words& words, spv::Op operation, const Words& operands) {
-  words.push_back((operands.size() + 1) << spv::WordCountShift | operation);
-  words.insert(words.end(), operands.begin(), operands.end());
-}
-
-Words literal(std::string_view text) {
-  Words words(text.size() / sizeof(uint32_t) + 1);
-  std::memcpy(words.data(), text.data(), text.size());
-  return words;
-}
 
 /// Where the first instruction that is no capability, and the entry point, begin.
 struct Landmarks {

@@ -1,7 +1,6 @@
 #include "runtime/backend/vulkan/physical_device.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace smelt::runtime::vulkan {
 
@@ -70,7 +69,8 @@ void PhysicalDevice::chooseQueueFamily() {
   for (uint32_t index = 0; index < families.size(); ++index) {
     const VkQueueFamilyProperties& family = families[index];
     if (!(family.queueFlags & VK_QUEUE_COMPUTE_BIT) || family.timestampValidBits == 0) continue;
-    if (!queueFamily || getenv("X_COMPUTE_QUEUE")) queueFamily = index;
+    queueFamily = index;
+    return;
   }
 }
 

@@ -36,13 +36,14 @@ struct Features {
 
 /// What the driver says about a device. Only `properties` is filled if it predates Vulkan 1.2.
 struct PhysicalDevice {
+  PhysicalDevice() = default;
   explicit PhysicalDevice(VkPhysicalDevice device);
 
   bool has(std::string_view extension) const;
   /// Chains those of `target`'s structures that the device knows. Returns their extensions.
   std::vector<const char*> link(Features& target) const;
 
-  VkPhysicalDevice handle;
+  VkPhysicalDevice handle = VK_NULL_HANDLE;
   std::vector<VkExtensionProperties> extensions;
   Features features;
   VkPhysicalDeviceProperties properties{};
