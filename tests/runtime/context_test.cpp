@@ -1,0 +1,145 @@
+// Launches, modules and the log, on the fake device.
+#include "runtime/core/context.h"
+
+#include "fake_device.h"
+#include "runtime/core/launch.h"
+
+namespace smelt::runtime {
+namespace {
+
+using image::LaunchHeader;
+
+struct ContextTest : testing::Test {
+  void run(image::Kernel kernel, Dimensions grid, std::vector<void*> arguments = {}) {
+    kernel.argumentBytes = 64;
+    if (kernel.forms.empty()) kernel.forms = {{.format = image::CodeFormat::SpirV}};
+    Function function(device, adapter.info, std::make_shared<image::Kernel>(kernel), nullptr, 77);
+    launch(context, *context.stream(nullptr), function, {grid, {1, 1, 1}}, arguments.data());
+  }
+
+  /// The host's view of some memory that a kernel was given.
+  std::byte* exchangeMemoryAt(uint64_t address) {
+    const Block probe = context.memory().exchangeHeap().allocate(1);
+    return probe->buffer->host + (address - probe->buffer->address);
+  }
+
+  image::LogHeader& launchLogger() {
+    context.log().setCapacity(4096);
+    run({.writesLog = true}, {1, 1, 1});
+    const uint64_t address = device.dispatches[0].read<LaunchHeader>(0).log;
+    return *reinterpret_cast<image::LogHeader*>(exchangeMemoryAt(address));
+  }
+
+  FakeAdapter adapter;
+  Context context{adapter};
+  FakeDevice& device = static_cast<FakeDevice&>(context.device());
+};
+
+TEST_F(ContextTest, SlicesCoverEachBlockOnceAndInOrder) {
+  for (const Dimensions grid : {Dimensions{4, 3, 2}, {9, 2, 3}, {2, 7, 2}, {1, 1, 5}}) {
+    device.dispatches.clear();
+    run({}, grid);
+    uint32_t next = 0;
+    for (const FakeDevice::Dispatch& slice : device.dispatches) {
+      const auto header = slice.read<LaunchHeader>(0);
+      const auto [x, y, z] = header.firstBlock;
+      EXPECT_EQ((z * grid[1] + y) * grid[0] + x, next);
+      for (size_t axis = 0; axis < 3; ++axis) {
+        EXPECT_EQ(header.gridDim[axis], grid[axis]);
+        EXPECT_LE(slice.blocks[axis], adapter.info.maxBlocksPerDispatch[axis]);
+        EXPECT_LE(header.firstBlock[axis] + slice.blocks[axis], grid[axis]);
+      }
+      next += slice.blocks[0] * slice.blocks[1] * slice.blocks[2];
+    }
+    EXPECT_EQ(next, grid[0] * grid[1] * grid[2]);
+  }
+}
+
+TEST_F(ContextTest, PacksArgumentsAndTranslatesAPinnedPointer) {
+  int16_t small = -2;
+  void* pinned = context.memory().allocatePinned(16, 0);
+  run({.parameters = {{48, 2}, {56, 8}}}, {1, 1, 1}, {&small, &pinned});
+  const FakeDevice::Dispatch& dispatch = device.dispatches.at(0);
+  EXPECT_EQ(dispatch.read<LaunchHeader>(0).globals, 77U);
+  EXPECT_EQ(dispatch.read<int16_t>(48), -2);
+  EXPECT_EQ(dispatch.read<uint64_t>(56),
+            context.memory().locate(pinned, Side::Host).region.address());
+}
+
+TEST_F(ContextTest, GivesEachSliceItsOwnArgumentsInMemory) {
+  run({.forms = {{.format = image::CodeFormat::SpirV, .readsArgumentsFromMemory = true}}},
+      {9, 1, 1});
+  ASSERT_EQ(device.dispatches.size(), 3U);
+  for (const FakeDevice::Dispatch& slice : device.dispatches) {
+    const uint64_t address = slice.read<LaunchHeader>(0).arguments;
+    EXPECT_EQ(address % image::argumentAlignment, 0U);
+    EXPECT_EQ(std::memcmp(exchangeMemoryAt(address), slice.arguments.data(), 64), 0);
+  }
+}
+
+TEST_F(ContextTest, TheDefaultStreamWaitsForBlockingStreamsAlone) {
+  context.stream(context.createStream(cudaStreamDefault))->include(3);
+  context.stream(context.createStream(cudaStreamNonBlocking))->include(5);
+  EXPECT_EQ(context.stream(nullptr)->last(), 3U);
+}
+
+TEST_F(ContextTest, RefusesAStaleHandle) {
+  cudaStream_t stream = context.createStream(0);
+  context.destroyStream(stream);
+  context.createStream(0);
+  EXPECT_EQ(outcomeOf([&] { context.stream(stream); }).code, cudaErrorInvalidResourceHandle);
+}
+
+TEST_F(ContextTest, PrintsAnAssertionAndKeepsItsError) {
+  image::LogHeader& log = launchLogger();
+  const struct {
+    image::LogRecord head;
+    char text[8];
+  } record = {{16, static_cast<uint32_t>(image::LogStream::Error)}, "failed\n"};
+  std::memcpy(static_cast<void*>(&log + 1), &record, sizeof record);
+  log.used = UINT32_MAX;  // A wild kernel may write anything.
+  log.fault = static_cast<uint32_t>(image::DeviceFault::Assertion);
+  const Outcome outcome = outcomeOf([&] { context.finish(); });
+  EXPECT_EQ(outcome.code, cudaErrorAssert);
+  EXPECT_EQ(outcome.message, "failed\n");
+  EXPECT_EQ(outcomeOf([&] { run({}, {1, 1, 1}); }).code, cudaErrorAssert);
+}
+
+TEST_F(ContextTest, WarnsOfLostOutput) {
+  launchLogger().dropped = 1;
+  const Outcome outcome = outcomeOf([&] { context.finish(); });
+  EXPECT_EQ(outcome.code, cudaSuccess);
+  EXPECT_NE(outcome.message.find("cudaLimitPrintfFifoSize"), std::string::npos);
+}
+
+TEST_F(ContextTest, FallsBackToAnotherModuleThatHasTheKernel) {
+  const auto imageWith = [](uint32_t localBytes) {
+    return image::encode(
+        {.kernels = {{.name = "k", .argumentBytes = 48, .localBytes = localBytes}}});
+  };
+  const std::vector<std::byte> images[] = {imageWith(1), imageWith(2)};
+  Registry& registry = Registry::instance();
+  Module* modules[2];
+  for (size_t i = 0; i < 2; ++i) {
+    modules[i] = registry.addModule({.image = images[i].data()});
+    registry.add(Registry::Kind::Kernel, this, {modules[i], "k"});
+  }
+  for (size_t i = 0; i < 2; ++i) {
+    EXPECT_EQ(context.modules().function(this)->kernel().localBytes, i + 1);
+    context.modules().unload(modules[i]);
+    registry.removeModule(modules[i]);
+  }
+  EXPECT_EQ(outcomeOf([&] { context.modules().function(this); }).code,
+            cudaErrorInvalidResourceHandle);
+}
+
+TEST(ModuleTest, RefusesAnotherCompilersImage) {
+  const char foreign[64] = "fat binary";
+  Module module({.image = foreign});
+  const Outcome outcome = outcomeOf([&] { module.image(); });
+  EXPECT_EQ(outcome.code, cudaErrorInvalidKernelImage);
+  EXPECT_NE(outcome.message.find("not compiled by smeltcc"), std::string::npos);
+}
+
+}  // namespace
+}  // namespace smelt::runtime

@@ -1,0 +1,131 @@
+// A device that runs nothing and notes what it is asked. Like a GPU, and unlike the two backends
+// that tests can run, it has addresses of its own.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <cstring>
+#include <mutex>
+#include <thread>
+
+#include "runtime/backend/backend.h"
+#include "runtime/support/failure.h"
+
+namespace smelt::runtime {
+
+class FakeDevice final : public Device {
+ public:
+  struct Dispatch {
+    Dimensions blocks;
+    std::vector<std::byte> arguments;
+
+    template <class Value>
+    Value read(size_t offset) const {
+      Value value{};
+      std::memcpy(&value, &arguments[offset], sizeof value);
+      return value;
+    }
+  };
+
+  std::unique_ptr<Buffer> allocate(uint64_t bytes, MemoryKind kind) override {
+    if (bytes > room) return nullptr;
+    auto buffer = std::make_unique<FakeBuffer>(*this, bytes);
+    buffer->address = nextAddress;
+    nextAddress += bytes + 4;
+    if (kind != MemoryKind::Device) {
+      buffer->storage.resize(bytes);
+      buffer->host = buffer->storage.data();
+    }
+    return buffer;
+  }
+
+  std::unique_ptr<Pipeline> buildPipeline(const PipelineRecipe&) override {
+    ++pipelinesBuilt;
+    return std::make_unique<Pipeline>();
+  }
+
+  void dispatch(const Pipeline&, Dimensions blocks, std::span<const std::byte> arguments) override {
+    dispatches.push_back({blocks, {arguments.begin(), arguments.end()}});
+  }
+
+  void copy(Region, Region, Rows) override { ++copies; }
+  void fill(Region, uint8_t, Rows) override {}
+  std::unique_ptr<Timestamp> timestamp() override { return nullptr; }
+
+  void submit(Ticket ticket) override {
+    ++batches;
+    submitted = ticket;
+  }
+
+  /// Work ends only when somebody waits for it.
+  Ticket completed() override { return done; }
+
+  void wait(Ticket ticket) override {
+    require(!isLost, cudaErrorLaunchFailure);
+    EXPECT_LE(ticket, submitted);
+    done = std::max<Ticket>(done, ticket);
+  }
+
+  uint64_t room = uint64_t{1} << 32;
+  uint64_t nextAddress = 0xffff'8000'0000'0004;
+  int buffers = 0;
+  int pipelinesBuilt = 0;
+  std::vector<Dispatch> dispatches;
+  std::atomic<int> copies = 0;
+  std::atomic<int> batches = 0;
+  std::atomic<Ticket> submitted = 0;
+  std::atomic<Ticket> done = 0;
+  std::atomic<bool> isLost = false;
+
+ private:
+  struct FakeBuffer final : Buffer {
+    FakeBuffer(FakeDevice& owner, uint64_t size) : device(owner), bytes(size) {
+      device.room -= bytes;
+      ++device.buffers;
+    }
+
+    ~FakeBuffer() override {
+      device.room += bytes;
+      --device.buffers;
+    }
+
+    FakeDevice& device;
+    uint64_t bytes;
+    std::vector<std::byte> storage;
+  };
+};
+
+struct FakeAdapter final : Adapter {
+  FakeAdapter() {
+    info = {.name = "the fake",
+            .memoryBytes = uint64_t{1} << 32,
+            .format = image::CodeFormat::SpirV,
+            .features = image::Float64,
+            .maxSharedBytes = 32 * 1024,
+            .maxBlocksPerDispatch = {4, 3, 2},
+            .maxCommandsPerBatch = 8,
+            .maxBatchesInFlight = 4};
+  }
+
+  std::unique_ptr<Device> open() const override { return std::make_unique<FakeDevice>(); }
+};
+
+struct Outcome {
+  cudaError_t code = cudaSuccess;
+  std::string message;  ///< What was printed to standard error.
+};
+
+Outcome outcomeOf(const auto& action) {
+  Outcome outcome;
+  testing::internal::CaptureStderr();
+  try {
+    action();
+  } catch (const Failure& failure) {
+    outcome.code = failure.code();
+  }
+  outcome.message = testing::internal::GetCapturedStderr();
+  return outcome;
+}
+
+}  // namespace smelt::runtime

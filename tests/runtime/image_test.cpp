@@ -1,0 +1,40 @@
+#include "image/image.h"
+
+#include <gtest/gtest.h>
+
+namespace smelt::image {
+namespace {
+
+Image sample() {
+  const Code code{CodeFormat::SpirV, Float64, 64, true, 16, 4, std::vector(1000, std::byte{7})};
+  return {.kernels = {{"first", {{48, 4}, {56, 8}}, 64, 16, 32, 256, true, true, {code, {}}},
+                      {.name = "second", .argumentBytes = 48, .forms = {code}}},
+          .globals = {32, {std::byte{1}}, {8}, {{"table", 16, 16}}}};
+}
+
+TEST(ImageTest, SurvivesARoundTrip) {
+  const std::vector<std::byte> bytes = encode(sample());
+  EXPECT_EQ(encodedSize(bytes.data()), bytes.size());
+  EXPECT_EQ(decode(bytes), sample());
+}
+
+TEST(ImageTest, StoresEqualCodeOnce) { EXPECT_LT(encode(sample()).size(), 2000U); }
+
+TEST(ImageTest, RefusesEveryTruncation) {
+  const std::vector<std::byte> bytes = encode(sample());
+  for (size_t size = 0; size < bytes.size(); ++size) {
+    EXPECT_THROW(decode(std::span(bytes).first(size)), FormatError);
+  }
+}
+
+TEST(ImageTest, RefusesOffsetsOutsideTheirBlocks) {
+  Image image = sample();
+  image.globals.relocations = {25};
+  EXPECT_THROW(decode(encode(image)), FormatError);
+  image = sample();
+  image.kernels[0].parameters[1].offset = 57;
+  EXPECT_THROW(decode(encode(image)), FormatError);
+}
+
+}  // namespace
+}  // namespace smelt::image

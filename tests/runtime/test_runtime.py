@@ -1,0 +1,111 @@
+"""Settings, and the failures that are Smelt's own, as a program sees them."""
+
+from pathlib import Path
+
+import pytest
+
+import harness
+
+WORKS = "3 cudaSuccess\n"
+
+
+@pytest.fixture(scope="module")
+def program(smeltcc, tmp_path_factory):
+    path = tmp_path_factory.mktemp("runtime") / "scenarios"
+    smeltcc(Path(__file__).with_name("scenarios.cu"), "-std=c++17", "-O1", "-o", path)
+    return path
+
+
+def only_message(result):
+    lines = [line for line in result.stderr.splitlines() if line.startswith("smelt: ")]
+    assert len(lines) == 1, result.stderr
+    return lines[0]
+
+
+@pytest.mark.parametrize("backend", [*harness.TEST_BACKENDS, harness.HARDWARE])
+def test_random_transfers(program, backend, run_on):
+    assert run_on(backend, program, "random-transfers").stdout == "0 wrong cudaSuccess\n"
+
+
+def test_cpu_threads_are_the_multiprocessors(program, run_on):
+    result = run_on("cpu", program, "properties", env={"SMELT_CPU_THREADS": 3})
+    assert result.stdout.split()[:3] == ["12000", "7.0", "3"]
+
+
+def test_software_vulkan_is_not_the_default(program, run_on):
+    result = run_on("vulkan", "env", "-u", "SMELT_BACKEND", program, "properties")
+    assert result.stdout == run_on("cpu", program, "properties").stdout
+
+
+@pytest.mark.parametrize(
+    ("backend", "setting", "error"),
+    [
+        ("cpu", "SMELT_BACKEND=opencl", "cudaErrorNoDevice"),
+        ("cpu", "SMELT_CPU_THREADS=0", "cudaErrorInitializationError"),
+        ("cpu", "SMELT_DEVICE=1", "cudaErrorInitializationError"),
+        ("vulkan", "SMELT_VULKAN_DISABLE=Warps", "cudaErrorInitializationError"),
+    ],
+)
+def test_a_bad_setting_is_named_once(program, run_on, backend, setting, error):
+    result = run_on(backend, "env", setting, program, "plain")
+    assert result.stdout == f"0 {error}\n"
+    assert setting.split("=")[0] in only_message(result)
+
+
+def test_a_forced_backend_never_falls_back(program, tmp_path):
+    nothing = tmp_path / "no_driver.json"
+    env = {"SMELT_BACKEND": "vulkan", "VK_DRIVER_FILES": nothing, "VK_ICD_FILENAMES": nothing}
+    result = harness.run(program, "plain", env=env)
+    assert result.stdout == "0 cudaErrorNoDevice\n"
+    assert "has no device" in only_message(result)
+
+
+def test_runs_without_optional_features(program, run_on):
+    env = {"SMELT_VULKAN_DISABLE": "all-optional,FloatControls,MaximalReconvergence"}
+    assert run_on("vulkan", program, "plain", env=env).stdout == WORKS
+
+
+def test_a_missing_feature_is_named(program, run_on):
+    result = run_on("vulkan", program, "plain", env={"SMELT_VULKAN_DISABLE": "Float64"})
+    assert result.stdout == "0 cudaErrorNoKernelImageForDevice\n"
+    assert "store(double*, double) needs Float64" in only_message(result)
+
+
+def test_too_little_shared_memory_is_named(program, run_on):
+    assert run_on("cpu", program, "large-shared").stdout == "cudaSuccess\n"
+    result = run_on("vulkan", program, "large-shared")
+    assert result.stdout == "cudaErrorLaunchOutOfResources\n"
+    assert "bytes of shared memory" in only_message(result)
+
+
+def test_runs_with_a_cache_folder_that_cannot_be_made(program, run_on):
+    env = {"SMELT_CACHE_DIR": program / "below_a_file"}
+    assert run_on("vulkan", program, "plain", env=env).stdout == WORKS
+
+
+def test_a_crashed_kernel_is_an_error_until_reset(program, run_on):
+    result = run_on("cpu", program, "crash")
+    assert result.stdout == "before the crash\ncudaErrorIllegalAddress\n" + WORKS
+    assert "printThenStore(int*)" in only_message(result)
+
+
+def test_a_full_log_keeps_whole_lines_and_recovers(program, backend, run_on):
+    result = run_on(backend, program, "overflow-log")
+    *kept, first_status, again, second_status = result.stdout.splitlines()
+    assert 0 < len(kept) < 1000
+    assert kept == [f"line {number}" for number in range(len(kept))]
+    assert [first_status, again, second_status] == ["cudaSuccess", "line 0", "cudaSuccess"]
+    assert "cudaLimitPrintfFifoSize" in only_message(result)
+
+
+def test_a_host_function_may_not_call_the_runtime(program, backend, run_on):
+    result = run_on(backend, program, "call-from-host-function")
+    assert result.stdout == "cudaErrorNotPermitted\ncudaSuccess\n"
+
+
+def test_exits_while_busy(program, backend, run_on):
+    assert run_on(backend, program, "exit-while-busy").stdout == "leaving\n"
+
+
+def test_exits_though_a_kernel_never_ends(program, run_on):
+    assert run_on("cpu", program, "exit-while-stuck").stdout == "leaving\n"
