@@ -16,6 +16,7 @@ struct State {
   std::mutex mutex;
   std::shared_ptr<Context> context;
   std::atomic<bool> isExiting = false;
+  std::atomic<bool> isStuck = false;
 };
 
 /// Never destroyed: static destructors may still read pinned memory.
@@ -24,20 +25,33 @@ State& state() {
   return *instance;
 }
 
-/// A driver's own exit handlers follow, and would crash its threads or ours if they were busy.
-void quiesce() {
+/// Lets the device finish, since a driver's exit handlers would crash its busy threads, or ours.
+void settle() {
   const std::shared_ptr<Context> context = existingContext();
-  state().isExiting = true;
-  if (!context || Queue::isInHostFunction()) return;
+  if (!context || Queue::isInHostFunction() || state().isStuck) return;
   const auto deadline = std::chrono::steady_clock::now() + patienceAtExit;
   try {
-    while (!context->queue().isComplete(context->queue().last())) {
-      if (std::chrono::steady_clock::now() > deadline) return;
+    while (!state().isStuck && !context->queue().isComplete(context->queue().last())) {
       std::this_thread::sleep_for(100us);
+      state().isStuck = std::chrono::steady_clock::now() > deadline;
     }
   } catch (const Failure&) {
     return;
   }
+}
+
+void shutDown() {
+  settle();
+  state().isExiting = true;
+}
+
+/// A driver may add exit handlers long after ours, and so ahead of it. Only the destructors of the
+/// main thread's own variables are sure to run before them all.
+[[gnu::constructor]] void settleWhenMainThreadEnds() {
+  struct Settler {
+    ~Settler() { settle(); }
+  };
+  thread_local const Settler settler;
 }
 
 }  // namespace
@@ -48,7 +62,7 @@ std::shared_ptr<Context> currentContext() {
   const std::scoped_lock lock(state().mutex);
   if (!state().context) {
     state().context = std::make_shared<Context>(chosenAdapter());
-    std::atexit(quiesce);
+    std::atexit(shutDown);
   }
   state().context->queue().check();
   return state().context;
