@@ -16,10 +16,7 @@ void printHelp() {
   for (const Option& option : optionTable()) {
     if (option.help.empty()) continue;
     std::string names = "--" + std::string(option.longName);
-    if (!option.shortName.empty()) {
-      names = "-" + std::string(option.shortName);
-      if (option.longName != option.shortName) names += ", --" + std::string(option.longName);
-    }
+    if (!option.shortName.empty()) names.insert(0, "-" + std::string(option.shortName) + ", ");
     if (option.takes != Takes::Nothing) names += option.takes == Takes::Value ? " X" : " X,...";
     std::cout << "  " << std::left << std::setw(42) << names << ' ' << option.help << '\n';
   }

@@ -88,6 +88,11 @@ def test_overloads_for_each_side_stay_apart(project):
     assert project.output_of("a.cu") == "12"
 
 
+def test_host_integers_wrap(project):
+    project.write("a.cu", 'int main(int n, char**) { printf("%d", n + INT_MAX < n); }')
+    assert project.output_of("a.cu", "-O3") == "1"
+
+
 def test_split_launch_brackets(project):
     project.write(
         "a.cu",

@@ -102,6 +102,7 @@ def test_headers_of_an_nvidia_toolkit_are_passed_over(project):
         ("a.cu -ptx", "-ptx is not supported"),
         ("a.cu --cpu=abacus", "'abacus' is not a processor"),
         ("a.cu --target=abacus", "abacus"),
+        ("a.cu --target=x86_64-windows-msvc", "little-endian Unix host"),
         ("a.cu -Xcompiler -fnonsense", "-fnonsense"),
         ("a.cu -optf loop", "includes itself"),
         ("loop", "cannot tell what 'loop' holds"),

@@ -109,10 +109,14 @@ Arguments commandLine(const CompileJob& job, const Arguments& flags, const Argum
 
 Arguments hostArguments(const CompileJob& job) {
   if (job.language != Language::Cuda) return commandLine(job, job.flags, {});
+  // Code that checks a kernel's result often overflows an int, and counts on it to wrap as it
+  // mostly does with GCC.
+  Arguments flags = {"-fwrapv"};
+  llvm::append_range(flags, job.flags);
   // Clang registers kernels only if it has a GPU binary. The image replaces this empty one later,
   // so that the host pass need not wait for the device's.
   return commandLine(
-      job, job.flags,
+      job, flags,
       {"--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null"});
 }
 

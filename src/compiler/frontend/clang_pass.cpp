@@ -42,7 +42,20 @@ struct AbiSetter : clang::TargetInfo {
   }
 };
 
-void configureCuda(clang::CompilerInstance& compiler) {
+bool checkHost(clang::CompilerInstance& compiler) {
+  const bool isDevice = compiler.getLangOpts().CUDAIsDevice;
+  const llvm::Triple& host =
+      (isDevice ? *compiler.getAuxTarget() : compiler.getTarget()).getTriple();
+  if (host.isArch64Bit() && host.isLittleEndian() && !host.isOSWindows()) return true;
+  clang::DiagnosticsEngine& engine = compiler.getDiagnostics();
+  engine.Report(engine.getCustomDiagID(clang::DiagnosticsEngine::Error,
+                                       "CUDA needs a 64-bit little-endian Unix host, not '%0'"))
+      << host.str();
+  return false;
+}
+
+bool configureCuda(clang::CompilerInstance& compiler) {
+  if (!checkHost(compiler)) return false;
   // Clang's wrappers must precede the C++ library's headers, even when -isystem names those.
   clang::HeaderSearchOptions& search = compiler.getHeaderSearchOpts();
   search.UserEntries.emplace(search.UserEntries.begin(),
@@ -51,6 +64,7 @@ void configureCuda(clang::CompilerInstance& compiler) {
   if (compiler.getLangOpts().CUDAIsDevice) {
     AbiSetter::copy(*compiler.getAuxTarget(), compiler.getTarget());
   }
+  return true;
 }
 
 /// Reports what LLVM finds, such as bad inline assembly, through Clang.
@@ -141,8 +155,9 @@ struct ClangPass::State {
 
   bool run(clang::FrontendAction& action) {
     clang::noteBottomOfStack();
-    if (!compiler || !compiler->createTarget()) return false;
-    if (compiler->getLangOpts().CUDA) configureCuda(*compiler);
+    // createTarget succeeds even if the device pass's host is unknown.
+    if (!compiler || !compiler->createTarget() || log.getNumErrors() != 0) return false;
+    if (compiler->getLangOpts().CUDA && !configureCuda(*compiler)) return false;
     if (!action.BeginSourceFile(*compiler, compiler->getFrontendOpts().Inputs.front())) {
       return false;
     }
