@@ -28,7 +28,7 @@ struct MemoryTest : testing::Test {
 };
 
 TEST_F(MemoryTest, BlocksAreAlignedAndDisjoint) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): tests must repeat.
   std::vector<std::pair<Block, uint64_t>> live(50);
   for (int step = 0; step < 5000; ++step) {
     const uint64_t bytes = 1 + random() % (1U << random() % 26);

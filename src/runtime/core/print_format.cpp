@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>
-#include <cstring>
 #include <optional>
 #include <string_view>
 
@@ -25,7 +24,7 @@ class RecordReader {
     static_assert(sizeof(Value) == slotBytes);
     if (rest_.size() < slotBytes) return std::nullopt;
     Value value{};
-    std::memcpy(&value, rest_.data(), slotBytes);
+    rest_.copy(reinterpret_cast<char*>(&value), slotBytes);
     rest_.remove_prefix(slotBytes);
     return value;
   }
