@@ -22,7 +22,7 @@ INLINE Angle<T> reduceModerate(T x) {
   T coarse = fma(turns, -halfPi<T>().hi, x);
   T hi = fma(turns, -halfPiRemainder<T>().hi, fma(turns, -halfPi<T>().lo, coarse));
   Pair<T> middle = exactProduct(turns, -halfPi<T>().lo), sum = exactSum(coarse, middle.hi);
-  T lo = fma(turns, -halfPiRemainder<T>().hi, (sum.hi - hi) + sum.lo + middle.lo);
+  T lo = mad(turns, -halfPiRemainder<T>().hi, (sum.hi - hi) + sum.lo + middle.lo);
   return {unsigned(quadrant), {hi, lo}};
 }
 

@@ -23,18 +23,18 @@ INLINE T oscillation(Kind kind, int order, T x) {
   T q = inverse * (order ? hankelQ1(square) : hankelQ0(square));
   // The cosine and sine of the phase x - pi/4 - order * pi/2, times the square root of 2.
   T c = order ? sine - cosine : sine + cosine, s = order ? -sine - cosine : sine - cosine;
-  T wave = kind == Kind::First ? fma(p, c, -q * s) : fma(p, s, q * c);
+  T wave = kind == Kind::First ? mad(p, c, -q * s) : mad(p, s, q * c);
   return wave * inverseRootOfPi<T>().hi / sqrt(x);
 }
 
 template <class T>
 INLINE T j0NearZero(T x) {
-  return fma(x * x, j0Tail(x * x), T(1));
+  return mad(x * x, j0Tail(x * x), T(1));
 }
 
 template <class T>
 INLINE T j1NearZero(T x) {
-  return x * fma(x * x, j1Tail(x * x), T(0.5));
+  return x * mad(x * x, j1Tail(x * x), T(0.5));
 }
 
 template <class T>
@@ -54,14 +54,14 @@ template <class T>
 OUTLINED T y0(T x) {
   if (!(x > 0)) return x == 0 ? -infinity<T> : notANumber<T>;
   if (x >= T(0.5)) return x < 8 ? y0Pieces(x) : oscillation(Kind::Second, 0, x);
-  return fma(roundedProduct(logPair(x), twoOverPi<T>()), j0NearZero(x), y0Regular(x * x));
+  return mad(roundedProduct(logPair(x), twoOverPi<T>()), j0NearZero(x), y0Regular(x * x));
 }
 
 template <class T>
 OUTLINED T y1(T x) {
   if (!(x > 0)) return x == 0 ? -infinity<T> : notANumber<T>;
   if (x >= 1) return x < 8 ? y1Pieces(x) : oscillation(Kind::Second, 1, x);
-  T rest = fma(logPair(x).hi * twoOverPi<T>().hi, j1NearZero(x), x * y1Regular(x * x));
+  T rest = mad(logPair(x).hi * twoOverPi<T>().hi, j1NearZero(x), x * y1Regular(x * x));
   return rest - twoOverPi<T>().hi / x;
 }
 
@@ -70,7 +70,7 @@ template <class T>
 INLINE T recurUpwards(unsigned order, T x, T previous, T current) {
   if (order == 0) return previous;
   for (unsigned k = 1; k < order && isFinite(current); k++) {
-    T next = fma(2 * T(k) / x, current, -previous);
+    T next = mad(2 * T(k) / x, current, -previous);
     previous = current;
     current = next;
   }
@@ -85,7 +85,7 @@ OUTLINED T jn(int order, T x) {
   unsigned n = order, stable = a < T(n) ? unsigned(a) : n;
   T result = recurUpwards(stable, a, j0(a), j1(a)), ratio = 0;
   for (unsigned k = stable < n ? n + 16 + unsigned(sqrt(40 * a)) : 0; k > stable; k--) {
-    ratio = a / fma(-a, ratio, 2 * T(k));
+    ratio = a / mad(-a, ratio, 2 * T(k));
     if (k <= n) result *= ratio;
   }
   return hasSign(x) && n & 1 ? -result : result;
@@ -107,14 +107,14 @@ INLINE T grow(T x, T factor) {
 template <class T>
 OUTLINED T i0(T x) {
   T a = abs(x);
-  if (a < 4) return fma(a * a, i0Tail(a * a), T(1));
+  if (a < 4) return mad(a * a, i0Tail(a * a), T(1));
   return grow(a, a < 16 ? i0Pieces(a) : i0Asymptote(1 / a));
 }
 
 template <class T>
 OUTLINED T i1(T x) {
   T a = abs(x);
-  if (a < 4) return x * fma(a * a, i1Tail(a * a), T(0.5));
+  if (a < 4) return x * mad(a * a, i1Tail(a * a), T(0.5));
   return copysign(grow(a, a < 16 ? i1Pieces(a) : i1Asymptote(1 / a)), x);
 }
 

@@ -15,9 +15,9 @@ template <class T>
 INLINE Scaled<Pair<T>> expFraction(Pair<T> x) {
   if (abs(x.hi) > expLimit<T>) x = {copysign(expLimit<T>, x.hi)};
   auto [octaves, exponent] = nearestWhole(x.hi, log2OfE<T>().hi);
-  T coarse = fma(octaves, -logOf2<T>().hi, x.hi), fine = fma(octaves, -logOf2<T>().lo, x.lo);
+  T coarse = fma(octaves, -logOf2<T>().hi, x.hi), fine = mad(octaves, -logOf2<T>().lo, x.lo);
   auto [r, error] = orderedSum(coarse, fine);
-  return {{r, fma(r * r, expTail(r), fma(error, r, error))}, exponent};
+  return {{r, mad(r * r, expTail(r), mad(error, r, error))}, exponent};
 }
 
 template <class T>
@@ -38,7 +38,7 @@ INLINE T exp(Pair<T> x) {
 template <class T>
 INLINE Scaled<T> expScaled(T x) {
   auto [octaves, exponent] = nearestWhole(x, log2OfE<T>().hi);
-  T r = fma(octaves, -logOf2<T>().lo, fma(octaves, -logOf2<T>().hi, x));
+  T r = mad(octaves, -logOf2<T>().lo, fma(octaves, -logOf2<T>().hi, x));
   return {horner(r, T(1), T(1), expTail(r)), exponent};
 }
 

@@ -9,7 +9,7 @@ namespace {
 template <class T>
 INLINE Pair<T> smallArc(T x) {
   bool direct = abs(x) <= T(0.5);
-  T square = direct ? x * x : fma(abs(x), T(-0.5), T(0.5));
+  T square = direct ? x * x : mad(abs(x), T(-0.5), T(0.5));
   T head = direct ? x : 2 * sqrt(square);
   return {head, head * square * asinTail(square)};
 }
@@ -36,7 +36,7 @@ INLINE T atan2(T y, T x) {
   bool steep = abs(y) > abs(x);
   T ratio = abs(steep ? x : y) / abs(steep ? y : x);
   if (abs(y) == abs(x)) ratio = y == 0 ? 0 : 1;
-  T square = ratio * ratio, arc = fma(ratio, square * atanTail(square), ratio);
+  T square = ratio * ratio, arc = mad(ratio, square * atanTail(square), ratio);
   Pair<T> axis = steep ? halfPi<T>() : hasSign(x) ? pi<T>() : Pair<T>{0};
   return copysign(axis.hi + (axis.lo + (steep == hasSign(x) ? arc : -arc)), y);
 }

@@ -8,7 +8,7 @@ namespace {
 template <class T>
 INLINE T logFromParts(T f, int exponent, T small) {
   T octaves = T(exponent);
-  T tail = fma(f * f, logTail(f), fma(octaves, logOf2<T>().lo, small));
+  T tail = mad(f * f, logTail(f), mad(octaves, logOf2<T>().lo, small));
   return fma(octaves, logOf2<T>().hi, f + tail);
 }
 
@@ -24,7 +24,7 @@ INLINE T logInBase(T x, Pair<T> ofE, Pair<T> ofTwo) {
   auto [f, exponent] = splitAroundOne(x);
   T octaves = T(exponent);
   T fraction = roundedProduct(orderedSum(f, f * f * logTail(f)), ofE);
-  if (ofTwo.lo != 0) fraction = fma(octaves, ofTwo.lo, fraction);
+  if (ofTwo.lo != 0) fraction = mad(octaves, ofTwo.lo, fraction);
   return isFinitePositive(x) ? fma(octaves, ofTwo.hi, fraction) : logOfSpecial(x);
 }
 

@@ -27,7 +27,7 @@ INLINE Pair<T> logPair(T x) {
   Pair<T> s = Pair<T>{2 * f} / orderedSum(T(2), f);
   Pair<T> square = s * s;
   T rounded = square.rounded();
-  Pair<T> factor = orderedSum(twelfth<T>().hi, fma(rounded, logPairTail(rounded), twelfth<T>().lo));
+  Pair<T> factor = orderedSum(twelfth<T>().hi, mad(rounded, logPairTail(rounded), twelfth<T>().lo));
   Pair<T> tail = square * s * factor;
   Pair<T> octaves = logOf2<T>() * T(exponent);
   Pair<T> first = orderedSum(octaves.hi, s.hi), second = orderedSum(first.hi, tail.hi);

@@ -113,6 +113,14 @@ INLINE T copysign(T magnitude, T sign) {
 INLINE float fma(float a, float b, float c) { return __builtin_elementwise_fma(a, b, c); }
 INLINE double fma(double a, double b, double c) { return __builtin_elementwise_fma(a, b, c); }
 
+/// a * b + c, fused only where that is free. A device without the instruction pays dearly for
+/// `fma`, so that is kept for the steps that need the exact product.
+template <class T>
+INLINE T mad(T a, T b, T c) {
+#pragma clang fp contract(on)
+  return a * b + c;
+}
+
 /// These three return NaN when `x` is NaN.
 template <class T>
 INLINE T atLeast(T x, T low) {
@@ -137,7 +145,7 @@ INLINE T horner(T x, T first, Rest... rest) {
   if constexpr (sizeof...(rest) == 0)
     return first;
   else
-    return fma(horner(x, rest...), x, first);
+    return mad(horner(x, rest...), x, first);
 }
 
 /// The argument at `index`, chosen by comparisons, so that no table lies in memory.
@@ -200,7 +208,7 @@ struct Whole {
 template <class T>
 INLINE Whole<T> nearestWhole(T a, T b) {
   T shift = T(1.5) * powerOfTwo<T>(fractionBits<T>);
-  T shifted = fma(a, b, shift);
+  T shifted = mad(a, b, shift);
   return {shifted - shift, int(toBits(shifted) - toBits(shift))};
 }
 

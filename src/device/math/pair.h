@@ -62,27 +62,27 @@ INLINE Pair<T> operator-(Pair<T> a, Pair<T> b) {
 template <class T>
 INLINE Pair<T> operator*(Pair<T> a, T b) {
   Pair<T> product = exactProduct(a.hi, b);
-  return {product.hi, fma(a.lo, b, product.lo)};
+  return {product.hi, mad(a.lo, b, product.lo)};
 }
 
 template <class T>
 INLINE Pair<T> operator*(Pair<T> a, Pair<T> b) {
   Pair<T> product = a * b.hi;
-  return {product.hi, fma(a.hi, b.lo, product.lo)};
+  return {product.hi, mad(a.hi, b.lo, product.lo)};
 }
 
 /// The divisor and its reciprocal must be normal.
 template <class T>
 INLINE Pair<T> operator/(Pair<T> a, Pair<T> b) {
   T reciprocal = roughReciprocal(b.hi), quotient = a.hi * reciprocal;
-  T remainder = fma(-quotient, b.lo, fma(-quotient, b.hi, a.hi) + a.lo);
+  T remainder = mad(-quotient, b.lo, fma(-quotient, b.hi, a.hi) + a.lo);
   return {quotient, remainder * reciprocal};
 }
 
 /// a * b with one rounding that matters. The small terms may underflow without harm.
 template <class T>
 INLINE T roundedProduct(Pair<T> a, Pair<T> b) {
-  return fma(a.hi, b.hi, fma(a.hi, b.lo, a.lo * b.hi));
+  return fma(a.hi, b.hi, mad(a.hi, b.lo, a.lo * b.hi));
 }
 
 }  // namespace smelt

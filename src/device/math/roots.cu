@@ -18,8 +18,8 @@ template <class T>
 INLINE T rsqrtOfModerate(Pair<T> x) {
   T y = __smelt_approx_rsqrt(float(x.hi));
   Pair<T> square = exactProduct(y, y);
-  T error = fma(-x.lo, square.hi, fma(-x.hi, square.lo, fma(-x.hi, square.hi, T(1))));
-  return fma(y * error, fma(error, T(0.375), T(0.5)), y);
+  T error = mad(-x.lo, square.hi, mad(-x.hi, square.lo, fma(-x.hi, square.hi, T(1))));
+  return mad(y * error, mad(error, T(0.375), T(0.5)), y);
 }
 
 template <class T>
@@ -55,7 +55,7 @@ INLINE float correctlyRoundedRsqrt(float x) {
 /// x^(-1/3) for x in [1, 8), to more than half of T's digits.
 template <class T>
 INLINE T roughInverseCubeRoot(T x) {
-  auto refine = [x](T y) { return fma(y * T(1.0 / 3), fma(-x * y, y * y, T(1)), y); };
+  auto refine = [x](T y) { return mad(y * T(1.0 / 3), mad(-x * y, y * y, T(1)), y); };
   T y = refine(inverseCubeRootSeed(x));
   return isFloat<T> ? y : refine(y);
 }
@@ -66,7 +66,7 @@ INLINE T cbrt(T x) {
   T inverse = roughInverseCubeRoot(value), inverseSquare = inverse * inverse;
   T root = value * inverseSquare;
   Pair<T> cube = exactProduct(root, root) * root;
-  root = fma((value - cube.hi) - cube.lo, inverseSquare * T(1.0 / 3), root);
+  root = mad((value - cube.hi) - cube.lo, inverseSquare * T(1.0 / 3), root);
   return isFiniteNonZero(x) ? copysign(root * powerOfTwo<T>(exponent), x) : x;
 }
 
@@ -75,7 +75,7 @@ INLINE T rcbrt(T x) {
   auto [value, exponent] = splitForRoot<3>(x);
   T root = roughInverseCubeRoot(value);
   Pair<T> unit = exactProduct(root, root) * root * value;
-  root = fma((1 - unit.hi) - unit.lo, root * T(1.0 / 3), root);
+  root = mad((1 - unit.hi) - unit.lo, root * T(1.0 / 3), root);
   return copysign(isFiniteNonZero(x) ? root * powerOfTwo<T>(-exponent) : rsqrtOfSpecial(abs(x)), x);
 }
 

@@ -15,16 +15,16 @@ INLINE T sineInQuadrant(unsigned quadrant, T sine, T cosine) {
 template <class T>
 INLINE T sine(Angle<T> angle, unsigned extraQuadrants) {
   T r = angle.rest.hi, square = r * r;
-  return sineInQuadrant(angle.quadrant + extraQuadrants, fma(r * square, sinTail(square), r),
-                        fma(square, cosTail(square), T(1)));
+  return sineInQuadrant(angle.quadrant + extraQuadrants, mad(r * square, sinTail(square), r),
+                        mad(square, cosTail(square), T(1)));
 }
 
 template <class T>
 INLINE T tangent(Angle<T> angle) {
   auto [r, lo] = angle.rest;
   T square = r * r;
-  Pair<T> sine = orderedSum(r, fma(r * square, sinTail(square), fma(lo * T(-0.5), square, lo)));
-  Pair<T> cosine = orderedSum(T(1), fma(square, cosTail(square), -r * lo));
+  Pair<T> sine = orderedSum(r, mad(r * square, sinTail(square), mad(lo * T(-0.5), square, lo)));
+  Pair<T> cosine = orderedSum(T(1), mad(square, cosTail(square), -r * lo));
   bool odd = angle.quadrant & 1;
   return ((odd ? -cosine : sine) / (odd ? sine : cosine)).rounded();
 }
@@ -79,11 +79,11 @@ INLINE T tan(T x) {
 
 template <class T>
 INLINE T shiftedSineOfHalfTurns(T x, unsigned extraQuadrants) {
-  T withinTurn = fma(rint(x * T(0.5)), T(-2), x);
+  T withinTurn = mad(rint(x * T(0.5)), T(-2), x);
   auto [quarters, quadrant] = nearestWhole(withinTurn, T(2));
-  T r = fma(quarters, T(-0.5), withinTurn), square = r * r;
-  T sine = fma(r, pi<T>().hi, r * fma(square, sinPiTail(square), pi<T>().lo));
-  return sineInQuadrant(quadrant + extraQuadrants, sine, fma(square, cosPiTail(square), T(1)));
+  T r = mad(quarters, T(-0.5), withinTurn), square = r * r;
+  T sine = fma(r, pi<T>().hi, r * mad(square, sinPiTail(square), pi<T>().lo));
+  return sineInQuadrant(quadrant + extraQuadrants, sine, mad(square, cosPiTail(square), T(1)));
 }
 
 template <class T>
