@@ -21,7 +21,7 @@ Value* copySign(IRBuilder<>& builder, Value* magnitude, Value* sign) {
 
 Value* roundHalfAway(IRBuilder<>& builder, Value* x) {
   Value* magnitude = builder.CreateUnaryIntrinsic(Intrinsic::fabs, x);
-  Value* whole = builder.CreateUnaryIntrinsic(Intrinsic::trunc, magnitude);
+  Value* whole = builder.CreateUnaryIntrinsic(Intrinsic::floor, magnitude);
   Value* roundsUp = builder.CreateFCmpOLE(ConstantFP::get(x->getType(), 0.5),
                                           builder.CreateFSub(magnitude, whole));
   Value* next = builder.CreateFAdd(whole, ConstantFP::get(x->getType(), 1));

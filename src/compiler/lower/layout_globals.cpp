@@ -96,11 +96,12 @@ class SegmentWriter {
 
 Offsets assignOffsets(Module& module, image::Globals& globals) {
   SmallVector<GlobalVariable*> variables;
-  for (GlobalVariable& variable : module.globals()) {
-    if (livesInSegment(variable)) variables.push_back(&variable);
-  }
   // Zeros go last, where the image need not store them.
-  std::ranges::stable_partition(variables, std::not_fn(startsAsZero));
+  for (const bool isZero : {false, true}) {
+    for (GlobalVariable& variable : module.globals()) {
+      if (livesInSegment(variable) && startsAsZero(&variable) == isZero) variables.push_back(&variable);
+    }
+  }
   const DataLayout& layout = module.getDataLayout();
   Offsets offsets;
   for (GlobalVariable* variable : variables) {

@@ -10,9 +10,9 @@ namespace smelt::lower {
 using namespace llvm;
 namespace {
 
-using Variables = SmallSetVector<GlobalVariable*, 8>;
+using SharedVariables = SmallSetVector<GlobalVariable*, 8>;
 
-void findSharedVariables(User& user, Variables& found) {
+void findSharedVariables(User& user, SharedVariables& found) {
   for (Value* operand : user.operands()) {
     if (auto* variable = dyn_cast<GlobalVariable>(operand)) {
       if (variable->getAddressSpace() == static_cast<unsigned>(Space::Shared)) found.insert(variable);
@@ -36,12 +36,13 @@ Align alignmentOf(const GlobalVariable* variable) {
 }
 
 Layout computeLayout(Function& kernel) {
-  Variables used;
+  SharedVariables used;
   for (Instruction& instruction : instructions(kernel)) findSharedVariables(instruction, used);
   used.remove(sharedMemory(*kernel.getParent()));
-  auto variables = used.takeVector();
   // Largest alignment first, which leaves no gaps.
-  stable_sort(variables, [](auto* a, auto* b) { return alignmentOf(a) > alignmentOf(b); });
+  std::multimap<Align, GlobalVariable*, std::greater<>> byAlignment;
+  for (GlobalVariable* variable : used) byAlignment.emplace(alignmentOf(variable), variable);
+  const auto variables = make_second_range(byAlignment);
 
   Layout layout;
   Align dynamicAlignment(16);

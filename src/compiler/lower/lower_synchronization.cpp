@@ -111,16 +111,15 @@ Calls findPartial(Function& kernel, const Calls& calls) {
 void lowerSynchronization(Function& function, Context& context) {
   if (!isKernel(function)) return;
   KernelFacts& facts = context.factsOf(function);
-  DominatorTree dominators(function);
-  LoopInfo loops(dominators);
-  const SmallVector<Loop*> spinLoops = findSpinLoops(function, dominators, loops);
+  LoopFacts loopFacts(function);
+  const SmallVector<Loop*> spinLoops = findSpinLoops(loopFacts);
   facts.kernel.spins = !spinLoops.empty();
   const Calls calls = collectSynchronization(function);
   const Calls partial = findPartial(function, calls);
   const bool hasWarps = context.target.hasWarps;
 
   if (facts.kernel.spins || (!partial.empty() && (!hasWarps || meetsAcrossArms(function, partial)))) {
-    makeResumable(function, loops, spinLoops, reserveSlots(function, facts.code, sizeof(schedule::Slot)));
+    makeResumable(function, loopFacts.loops, spinLoops, reserveSlots(function, facts.code, sizeof(schedule::Slot)));
   } else if (hasWarps) {
     if (any_of(partial, isBarrier)) facts.code.features |= image::BarriersSkipExitedThreads;
     replaceEach<CallInst>(function, useHardware);

@@ -1,7 +1,10 @@
 #include "compiler/lower/pipeline.h"
 
 #include "compiler/llvm_passes.h"
+#include "compiler/lower/avoid_constant_zero_divisor.h"
+#include "compiler/lower/avoid_lavapipe_rounding.h"
 #include "compiler/lower/check_supported.h"
+#include "compiler/lower/choose_unrolling.h"
 #include "compiler/lower/copy_written_arguments.h"
 #include "compiler/lower/derive_indices.h"
 #include "compiler/lower/describe_kernel.h"
@@ -24,6 +27,7 @@
 #include "compiler/lower/lower_exits.h"
 #include "compiler/lower/lower_printf.h"
 #include "compiler/lower/lower_synchronization.h"
+#include "compiler/lower/make_reducible.h"
 #include "compiler/lower/map_nvvm.h"
 #include "compiler/lower/mark_read_only.h"
 #include "compiler/lower/mark_volatile_sharing.h"
@@ -77,8 +81,8 @@ constexpr Step mapNvvmStep = {"map-nvvm", each<mapNvvm>};
 constexpr Step linkStep = {"link-library", whole<linkDeviceLibrary>};
 constexpr Step prepareInliningStep = {"prepare-inlining", whole<prepareInlining>};
 constexpr Step dropHintsStep = {"drop-hints", each<dropHints>};
-constexpr Step simplifyLoops = {"function(lower-switch,fix-irreducible,loop-simplify,lcssa)"};
-constexpr Step tidy = {"function(instsimplify,early-cse,adce)"};
+constexpr Step unrollMarked = {"function(loop-unroll<O3;no-partial;no-runtime;no-peeling>)"};
+constexpr Step makeReducibleStep = {"make-reducible", each<makeReducible>};
 
 constexpr auto commonSteps = std::to_array<Step>({
     // While Clang's packing of the arguments still shows their types.
@@ -90,7 +94,11 @@ constexpr auto commonSteps = std::to_array<Step>({
     {"copy-written-arguments", each<copyWrittenArguments>},
     // Before the optimiser can merge or move the branches around volatile accesses.
     {"mark-volatile-sharing", each<markVolatileSharing>},
-    {"default<O3>"},
+    // O3 without its last part, which unrolls and vectorises for a target that is not yet known.
+    {"thinlto-pre-link<O3>"},
+    {"function(lower-constant-intrinsics,loop(loop-rotate,loop-deletion))"},
+    unrollMarked,
+    {"function(sroa,instcombine<no-verify-fixpoint>,loop-mssa(licm),infer-alignment,simplifycfg),globaldce"},
     // After it, so that code that can never run is no error.
     {"check-supported", each<checkSupported>},
     {"lower-exits", each<lowerExits>},
@@ -103,15 +111,23 @@ constexpr auto commonSteps = std::to_array<Step>({
     {"describe-kernel", each<describeKernel>},
     {"lower-arguments", each<lowerArguments>},
     {"layout-globals", whole<layoutGlobals>},
-    {"function(separate-const-offset-from-gep,early-cse,adce)"},
-    simplifyLoops,
+    makeReducibleStep,
+    {"function(loop-simplify,lcssa)"},
+    // While each loop still shows the range of its counter.
+    {"guard-shifts", each<guardShifts>},
 });
 
-// Nothing from here on may copy or merge blocks: that would change which threads run together.
 constexpr auto targetSteps = std::to_array<Step>({
+    {"choose-unrolling", each<chooseUnrolling>},
+    unrollMarked,
+    {"function(separate-const-offset-from-gep,early-cse,dce,lower-switch,loop-simplify,lcssa)"},
+
+    // No later pass may copy or merge blocks: that would change which threads run together.
     {"lower-synchronization", each<lowerSynchronization>},
+    // A thread may resume in the middle of a loop.
+    makeReducibleStep,
     {"use-software-arithmetic", each<useSoftwareArithmetic>},
-    // Those two call the library.
+    // For the routines that those have called.
     linkStep, mapNvvmStep, prepareInliningStep,
     {"always-inline,globaldce,function(lower-switch)"},
     dropHintsStep,
@@ -123,15 +139,16 @@ constexpr auto targetSteps = std::to_array<Step>({
     {"split-accesses", each<splitAccesses>},
     {"expand-integer-intrinsics", each<expandIntegerIntrinsics>},
     {"split-composites", each<splitComposites>},
+    {"avoid-lavapipe-rounding", each<avoidLavapipeRounding>},
     {"expand-float-intrinsics", each<expandFloatIntrinsics>},
-    {"guard-shifts", each<guardShifts>},
+    {"avoid-constant-zero-divisor", each<avoidConstantZeroDivisor>},
     {"simplify-booleans", each<simplifyBooleans>},
     {"promote-odd-integers", each<promoteOddIntegers>},
     {"split-wide-integers", each<splitWideIntegers>},
     {"expand-signed-remainder", each<expandSignedRemainder>},
 
     // Pointers become offsets and addresses.
-    {"function(unreachableblockelim,adce)"},
+    {"function(unreachableblockelim,dce)"},
     {"expand-constant-expressions", each<expandConstantExpressions>},
     {"dispatch-generic-accesses", each<dispatchGenericAccesses>},
     {"pool-locals", each<poolLocals>},
@@ -140,11 +157,11 @@ constexpr auto targetSteps = std::to_array<Step>({
     {"expand-atomics", each<expandAtomics>},
     {"unify-array-types", each<unifyArrayTypes>},
     // Neighbouring accesses are found by the base that they then share.
-    tidy,
+    {"function(instsimplify,early-cse,dce)"},
     {"merge-accesses", each<mergeAccesses>},
 
     {"separate-returns", each<separateReturns>},
-    {"function(fix-irreducible,loop-simplify)"},
+    {"function(loop-simplify)"},
     // Last but for these, which leave addresses as they are.
     {"index-arrays", each<indexArrays>},
     {"function(dce,lcssa)"},

@@ -1,11 +1,8 @@
 #include "compiler/lower/resumable_form.h"
 
-#include <llvm/IR/Dominators.h>
-#include <llvm/Transforms/Utils/Local.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
-
 #include "compiler/lower/ir_helpers.h"
 #include "compiler/lower/primitives.h"
+#include "compiler/lower/variables.h"
 #include "device/support/schedule.h"
 
 namespace smelt::lower {
@@ -67,17 +64,20 @@ void listStops(ArrayRef<BasicBlock*> order, const LoopInfo& loops, const Loop* l
   }
 }
 
+/// What the entry block does before its first stop stays outside the loop.
+void splitAtStops(Function& kernel, ArrayRef<CallInst*> stops) {
+  BasicBlock& entry = kernel.getEntryBlock();
+  const bool entryStops = !stops.empty() && stops.front()->getParent() == &entry;
+  entry.splitBasicBlock(entryStops ? stops.front() : entry.getTerminator(), "start");
+  for (CallInst* stop : stops) stop->getParent()->splitBasicBlock(stop->getNextNode(), "resume");
+}
+
 class Resumer {
  public:
-  explicit Resumer(Function& kernel) : kernel_(kernel), builder_(kernel.getContext()) {}
+  explicit Resumer(Function& kernel) : kernel_(kernel), builder_(kernel.getContext()), variables_(kernel) {}
 
   void run(ArrayRef<CallInst*> stops, Instruction& slots) {
-    // What the entry block does before its first stop stays outside the loop.
-    BasicBlock& entry = kernel_.getEntryBlock();
-    const bool entryStops = !stops.empty() && stops.front()->getParent() == &entry;
-    BasicBlock* start = entry.splitBasicBlock(entryStops ? stops.front() : entry.getTerminator(), "start");
-    for (CallInst* stop : stops) stop->getParent()->splitBasicBlock(stop->getNextNode(), "resume");
-    demoteValues();
+    BasicBlock* start = kernel_.getEntryBlock().getSingleSuccessor();
     const SmallVector<ReturnInst*> returns = collect<ReturnInst>(kernel_);
 
     createLoop(slots);
@@ -89,27 +89,13 @@ class Resumer {
       builder_.CreateBr(scheduling_);
       exit->eraseFromParent();
     }
-    DominatorTree dominators(kernel_);
-    PromoteMemToReg(variables_, dominators);
+    variables_.restoreSsa();
   }
 
  private:
-  /// Values that outlive their block go through variables while the blocks are rewired.
-  void demoteValues() {
-    for (PHINode* phi : collect<PHINode>(kernel_)) variables_.push_back(DemotePHIToStack(phi));
-    for (Instruction* value : collect(kernel_)) {
-      if (!value->getParent()->isEntryBlock() && value->isUsedOutsideOfBlock(value->getParent())) {
-        variables_.push_back(DemoteRegToStack(*value));
-      }
-    }
-    erase(variables_, nullptr);
-  }
-
   AllocaInst* createVariable(const Twine& name, uint32_t initial = 0) {
-    BasicBlock& entry = kernel_.getEntryBlock();
-    AllocaInst* variable = IRBuilder<>(&entry.front()).CreateAlloca(builder_.getInt32Ty(), nullptr, name);
-    IRBuilder<>(entry.getTerminator()).CreateStore(builder_.getInt32(initial), variable);
-    variables_.push_back(variable);
+    AllocaInst* variable = variables_.create(name);
+    IRBuilder<>(kernel_.getEntryBlock().getTerminator()).CreateStore(builder_.getInt32(initial), variable);
     return variable;
   }
 
@@ -172,7 +158,7 @@ class Resumer {
 
   Function& kernel_;
   IRBuilder<> builder_;
-  SmallVector<AllocaInst*> variables_;
+  Variables variables_;
   AllocaInst* stop_ = nullptr;
   AllocaInst* result_ = nullptr;
   AllocaInst* verdict_ = nullptr;
@@ -188,6 +174,7 @@ void makeResumable(Function& kernel, const LoopInfo& loops, ArrayRef<Loop*> spin
   const auto order = to_vector(ReversePostOrderTraversal<Function*>(&kernel));
   SmallVector<CallInst*> stops;
   listStops(order, loops, nullptr, stops);
+  splitAtStops(kernel, stops);
   Resumer(kernel).run(stops, slots);
 }
 

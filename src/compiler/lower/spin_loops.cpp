@@ -1,9 +1,6 @@
 #include "compiler/lower/spin_loops.h"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 
 #include "compiler/lower/ir_helpers.h"
 #include "compiler/lower/memory.h"
@@ -67,15 +64,11 @@ bool hasBarrier(const Loop& loop) {
 
 }  // namespace
 
-SmallVector<Loop*> findSpinLoops(Function& function, DominatorTree& dominators, LoopInfo& loops) {
-  const TargetLibraryInfoImpl noLibrary(function.getParent()->getTargetTriple());
-  TargetLibraryInfo library(noLibrary);
-  AssumptionCache assumptions(function);
-  ScalarEvolution evolution(function, library, assumptions, dominators, loops);
+SmallVector<Loop*> findSpinLoops(LoopFacts& facts) {
   SmallVector<Loop*> spinning;
-  for (Loop* loop : loops.getLoopsInPreorder()) {
+  for (Loop* loop : facts.loops.getLoopsInPreorder()) {
     if (polls(*loop) && !hasBarrier(*loop) &&
-        isa<SCEVCouldNotCompute>(evolution.getSymbolicMaxBackedgeTakenCount(loop))) {
+        isa<SCEVCouldNotCompute>(facts.evolution.getSymbolicMaxBackedgeTakenCount(loop))) {
       spinning.push_back(loop);
     }
   }

@@ -17,6 +17,8 @@ struct Target {
   bool hasFusedMultiplyAdd = false;
   /// Float division and square root are correctly rounded.
   bool hasExactDivide = false;
+  bool gainsByUnrolling = false;
+  bool includesLavapipe = false;
   /// How much of the argument block can be read without going through memory.
   uint32_t inlineArgumentBytes = 0;
 };
@@ -38,10 +40,11 @@ inline constexpr Target nativeVulkanTarget = {
     .hasVectorAccess = true,
     .hasFloatAtomics = true,
     .hasFusedMultiplyAdd = true,
+    .gainsByUnrolling = true,
     .inlineArgumentBytes = 256,
 };
 
 /// Any other Vulkan device.
-inline constexpr Target portableVulkanTarget = {.inlineArgumentBytes = 128};
+inline constexpr Target portableVulkanTarget = {.includesLavapipe = true, .inlineArgumentBytes = 128};
 
 }  // namespace smelt::lower

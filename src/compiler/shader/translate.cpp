@@ -230,7 +230,11 @@ std::optional<Instruction> Translator::convertCall(llvm::CallInst& call) {
   if (shapeOf(*op) == Shape::Source) {
     return Instruction{.op = *op, .immediate = arguments.empty() ? 0 : lower::constantOperand(call, 0)};
   }
-  if (shapeOf(*op) == Shape::WordUnary) arguments.resize(1);
+  if (shapeOf(*op) == Shape::WordUnary) {
+    Instruction count = apply(*op, arguments.front());
+    if (op == Op::TrailingZeros) count.immediate = lower::constantOperand(call, 1);
+    return count;
+  }
   if (primitive && lower::takesLaneMask(*primitive)) arguments.erase(arguments.begin());
   return apply(*op, arguments);
 }

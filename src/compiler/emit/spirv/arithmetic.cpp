@@ -86,7 +86,7 @@ GLSLstd450 extendedOperation(Op op) {
 }
 
 bool mustKeepRounding(Op op) {
-  return llvm::is_contained({Op::FAdd, Op::FSub, Op::FMul, Op::FDiv, Op::Fma, Op::MultiplyAdd}, op);
+  return llvm::is_contained({Op::FAdd, Op::FSub, Op::FMul, Op::FDiv, Op::Fma, Op::MultiplyAdd, Op::FloatToFloat}, op);
 }
 
 }  // namespace
@@ -105,7 +105,7 @@ Id emitArithmetic(Body& body, const shader::Instruction& instruction) {
   if (op == Op::Fma) writer.requireFeatures(image::FusedMultiplyAdd);
   // GLSL gives the bit's position, and -1 if there is none.
   if (op == Op::LeadingZeros) return body.compute(OpISub, type, {writer.word(31), result});
-  if (op != Op::TrailingZeros) return result;
+  if (op != Op::TrailingZeros || instruction.immediate != 0) return result;
   return body.compute(OpExtInst, type, {writer.glsl(), GLSLstd450UMin, result, writer.word(32)});
 }
 
