@@ -1,7 +1,9 @@
 """A scratch project for the tests of smeltcc and smelt."""
 
+import json
 import re
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -27,6 +29,12 @@ class Project:
         self.folder.mkdir()
         self.scratch.mkdir()
         self.env = {"TMPDIR": self.scratch, "SMELT_CACHE_DIR": self.cache, "SMELT_BACKEND": "cpu"}
+
+    @property
+    def clang(self):
+        """The compiler that built Smelt, beside which LLVM's tools lie."""
+        commands = json.loads((harness.BUILD / "compile_commands.json").read_text())
+        return Path(commands[0]["command"].split()[0])
 
     def write(self, name, text):
         """The text's first line is line 1, whether or not a line break precedes it."""

@@ -1,6 +1,7 @@
 """Objects, libraries, programs, rules for make, and kept files."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -133,7 +134,7 @@ def test_keep(project):
     project.smeltcc("-c", "a.cu", "--keep", "--keep-dir", "kept")
     kept = project.folder / "kept"
     assert "ptx_kernel void @_Z4fillPi" in (kept / "a.device.ll").read_text()
-    assert (kept / "a._Z4fillPi.0.spv").exists()
+    assert list(kept.glob("a._Z4fillPi.[0-9].spv"))
     harness.validate_spirv(kept)
 
 
@@ -144,6 +145,17 @@ def test_objects_are_reproducible_and_nothing_else_is_left(project):
     assert (project.folder / "one.o").read_bytes() == (project.folder / "two.o").read_bytes()
     assert project.files() == {"a.cu", "one.o", "two.o"}
     assert not list(project.scratch.iterdir())
+
+
+def test_kernels_are_optimised_whatever_the_hosts_level(project):
+    project.write("a.cu", "__global__ void k(float* y, float a) { y[threadIdx.x] *= a; }")
+    sizes = set()
+    for flags in [["-O0", "-g"], ["-O3"]]:
+        project.smeltcc("-c", "a.cu", *flags)
+        symbols = project.run(project.clang.with_name("llvm-nm"), "-S", "a.o").stdout
+        (size,) = re.findall(r"(\w+) t _+Z1kPff\.cpu$", symbols, re.MULTILINE)
+        sizes.add(size)
+    assert len(sizes) == 1
 
 
 def test_output_to_a_device(project):

@@ -1,6 +1,5 @@
 """Host and device agree on the layout of what passes between them, or the compiler says so."""
 
-import json
 import platform
 import re
 import sys
@@ -67,10 +66,8 @@ def test_kernel_that_the_device_lacks(project):
     assert "a launch of it will fail" in project.smeltcc("-c", "a.cu").stderr
 
 
-def clang_folders():
-    """Where the build's Clang finds libc++ and the C library."""
-    commands = json.loads((harness.BUILD / "compile_commands.json").read_text())
-    clang = commands[0]["command"].split()[0]
+def header_folders(clang):
+    """Where Clang finds libc++ and the C library."""
     report = harness.run(clang, "-xc++", "-stdlib=libc++", "-E", "-v", "/dev/null").stderr
     return report.split("<...> search starts here:")[1].split("End of search")[0].split()
 
@@ -81,7 +78,7 @@ def apple(project):
     if sys.platform == "darwin":
         return ["--target=arm64-apple-macos"]
     project.write("sdk/gnu/stubs-32.h", "")
-    folders = [f"-isystem{folder}" for folder in [*clang_folders(), "sdk"]]
+    folders = [f"-isystem{folder}" for folder in [*header_folders(project.clang), "sdk"]]
     as_linux = ["-U__APPLE__", "-U__MACH__", "-U__nonnull", "-D__linux__", "-D_GNU_SOURCE"]
     return ["--target=arm64-apple-macos", *folders, *as_linux]
 

@@ -7,11 +7,19 @@ import harness
 CASES = harness.ROOT / "tests" / "cases"
 
 
+def sources():
+    """The core cases, and those of the others that use the C++ library."""
+    for expected in sorted(CASES.glob("*/*.expected")):
+        source = expected.with_suffix(".cu")
+        if source.parent.name == "core" or "std::" in source.read_text():
+            yield source
+
+
 def name_of(source):
     return f"{source.parent.name}/{source.stem}"
 
 
-@pytest.mark.parametrize("source", sorted(CASES.glob("*/*.cu")), ids=name_of)
+@pytest.mark.parametrize("source", list(sources()), ids=name_of)
 def test_case(project, source):
     flags = ["-stdlib=libc++", *harness.extra_flags(source)]
     project.smeltcc(source, *flags, "-o", "program")

@@ -101,6 +101,7 @@ def test_headers_of_an_nvidia_toolkit_are_passed_over(project):
         ("a.cu -m32", "no 32-bit mode"),
         ("a.cu -ptx", "-ptx is not supported"),
         ("a.cu --cpu=abacus", "'abacus' is not a processor"),
+        ("a.cu --cpu=i386", "'i386' is not a processor"),
         ("a.cu --target=abacus", "abacus"),
         ("a.cu --target=x86_64-windows-msvc", "little-endian Unix host"),
         ("a.cu -Xcompiler -fnonsense", "-fnonsense"),
@@ -140,6 +141,16 @@ def test_fmad_false_rounds_twice_whatever_the_host_does(project):
     project.write_program("a.cu", RESIDUE)
     host = ["-O3", "-Xcompiler", "-ffp-contract=fast"]
     assert project.output_of("a.cu", "-fmad=false", "--cpu=native", *host) == "0"
+
+
+@pytest.mark.parametrize("flag", ["-prec-div=false", "-prec-sqrt=false", "-fmad=false"])
+def test_precision_flags_reach_the_gpu_code(project, flag):
+    project.write("a.cu", "__global__ void k(float* p) { *p = sqrtf(p[1]) / p[2] * p[3] + p[4]; }")
+    forms = []
+    for flags in [[], [flag]]:
+        project.smeltcc("-c", "a.cu", "--keep", *flags)
+        forms.append(min(project.folder.glob("*.spv")).read_bytes())
+    assert forms[0] != forms[1]
 
 
 def test_fast_math_of_the_host_spares_kernels(project):

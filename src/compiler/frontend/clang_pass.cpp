@@ -47,6 +47,7 @@ bool checkHost(clang::CompilerInstance& compiler) {
   const llvm::Triple& host =
       (isDevice ? *compiler.getAuxTarget() : compiler.getTarget()).getTriple();
   if (host.isArch64Bit() && host.isLittleEndian() && !host.isOSWindows()) return true;
+  if (isDevice) return false;  // The host's pass says why.
   clang::DiagnosticsEngine& engine = compiler.getDiagnostics();
   engine.Report(engine.getCustomDiagID(clang::DiagnosticsEngine::Error,
                                        "CUDA needs a 64-bit little-endian Unix host, not '%0'"))

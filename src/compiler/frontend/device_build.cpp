@@ -10,14 +10,21 @@
 namespace smelt {
 namespace {
 
+bool isProcessorOf(const llvm::Target& target, const llvm::Triple& triple, const std::string& cpu) {
+  std::unique_ptr<llvm::MCSubtargetInfo> info(target.createMCSubtargetInfo(triple, "", ""));
+  if (!info->isCPUStringValid(cpu)) return false;
+  // LLVM keeps the 32-bit x86 processors in the same list.
+  info.reset(target.createMCSubtargetInfo(triple, cpu, ""));
+  return !triple.isX86() || info->checkFeatures("+64bit");
+}
+
 llvm::Expected<std::string> resolveCpu(const std::string& name, const llvm::Triple& triple) {
   if (name.empty()) return name;
   const std::string cpu = name == "native" ? llvm::sys::getHostCPUName().str() : name;
   std::string problem;
   const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, problem);
   if (target == nullptr) return llvm::createStringError(problem);
-  const std::unique_ptr<llvm::MCSubtargetInfo> info(target->createMCSubtargetInfo(triple, "", ""));
-  if (info->isCPUStringValid(cpu)) return cpu;
+  if (isProcessorOf(*target, triple, cpu)) return cpu;
   return llvm::createStringError("--cpu: '" + cpu + "' is not a processor of " + triple.str());
 }
 
