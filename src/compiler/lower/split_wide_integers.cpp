@@ -1,6 +1,5 @@
 #include "compiler/lower/split_wide_integers.h"
 
-#include <llvm/Analysis/InstSimplifyFolder.h>
 
 #include "compiler/lower/ir_helpers.h"
 #include "compiler/lower/value_rewriter.h"
@@ -13,7 +12,7 @@ constexpr unsigned limbBits = 64;
 
 using Limbs = ValueRewriter::Parts;
 /// Folds away the many operations on limbs that are zero.
-using Builder = IRBuilder<InstSimplifyFolder>;
+using Builder = IRBuilder<>;
 
 Value* asLimb(Builder& builder, Value* condition) {
   return builder.CreateSelect(condition, builder.getInt64(1), builder.getInt64(0));
@@ -131,7 +130,7 @@ class WideSplitter : public ValueRewriter {
   }
 
   std::optional<Limbs> rewrite(IRBuilder<>& /*plain*/, Instruction& instruction) override {
-    Builder builder(instruction.getContext(), InstSimplifyFolder(instruction.getDataLayout()));
+    Builder builder(instruction.getContext());
     builder.SetInsertPoint(&instruction);
     const Limbs x = partsOf(instruction.getOperand(0));
     if (isa<TruncInst, ZExtInst, SExtInst>(instruction)) {
