@@ -17,7 +17,8 @@ struct Form {
   shader::Module shaders;
 };
 
-llvm::Expected<Form> lowerCopy(const llvm::Module& module, lower::Context context, const lower::Target& target) {
+llvm::Expected<Form> lowerCopy(const llvm::Module& module, lower::Context context,
+                               const lower::Target& target) {
   context.target = target;
   const std::unique_ptr<llvm::Module> copy = llvm::CloneModule(module);
   if (llvm::Error error = lower::lowerForTarget(*copy, context)) return error;
@@ -26,7 +27,8 @@ llvm::Expected<Form> lowerCopy(const llvm::Module& module, lower::Context contex
   return Form{.context = std::move(context), .shaders = std::move(*shaders)};
 }
 
-llvm::Error addCpuForms(const llvm::Module& module, const lower::Context& context, DeviceProgram& program) {
+llvm::Error addCpuForms(const llvm::Module& module, const lower::Context& context,
+                        DeviceProgram& program) {
   auto form = lowerCopy(module, context, lower::cpuTarget);
   if (!form) return form.takeError();
   auto emitted = cpu::emit(form->shaders, module.getContext(), context.options);
@@ -43,15 +45,15 @@ llvm::Error addCpuForms(const llvm::Module& module, const lower::Context& contex
   return llvm::Error::success();
 }
 
-llvm::Error addVulkanForms(const llvm::Module& module, const lower::Context& context, const lower::Target& target,
-                           image::Image& image) {
+llvm::Error addVulkanForms(const llvm::Module& module, const lower::Context& context,
+                           const lower::Target& target, image::Image& image) {
   auto form = lowerCopy(module, context, target);
   if (!form) return form.takeError();
   auto kernel = image.kernels.begin();
   for (const shader::Function& function : form->shaders.functions) {
     if (!function.isKernel) continue;
     image::Code& code = form->context.kernels.at(function.name).code;
-    spirv::emit(function, code);
+    spirv::emit(function, target, code);
     if (!llvm::is_contained(kernel->forms, code)) kernel->forms.push_back(std::move(code));
     ++kernel;
   }

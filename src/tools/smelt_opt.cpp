@@ -1,12 +1,12 @@
 // smelt-opt: runs lowering passes on a file of LLVM IR, for tests and for debugging.
 #include <map>
 
-#include <CLI/CLI.hpp>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/TargetParser/Host.h>
+#include <CLI/CLI.hpp>
 
 #include "compiler/emit/cpu/emit.h"
 #include "compiler/emit/spirv/emit.h"
@@ -28,7 +28,9 @@ struct Request {
 };
 
 std::map<std::string, lower::Target> targets() {
-  return {{"cpu", lower::cpuTarget}, {"native", lower::nativeVulkanTarget}, {"portable", lower::portableVulkanTarget}};
+  return {{"cpu", lower::cpuTarget},
+          {"native", lower::nativeVulkanTarget},
+          {"portable", lower::portableVulkanTarget}};
 }
 
 std::string deviceLibraryPath() {
@@ -49,17 +51,21 @@ void printFacts(const lower::Context& context) {
     const auto& [kernel, code] = facts;
     out << "; " << name << ": parameters at";
     for (const image::Parameter& parameter : kernel.parameters) out << ' ' << parameter.offset;
-    out << ", shared " << kernel.staticSharedBytes << ", fixed shared " << code.fixedSharedBytes << ", shared per thread "
-        << code.sharedBytesPerThread << ", local " << kernel.localBytes << ", max threads " << kernel.maxThreadsPerBlock
-        << ", features " << code.features << (kernel.writesLog ? ", writes log" : "") << (kernel.spins ? ", spins" : "") << '\n';
+    out << ", shared " << kernel.staticSharedBytes << ", fixed shared " << code.fixedSharedBytes
+        << ", shared per thread " << code.sharedBytesPerThread << ", local " << kernel.localBytes
+        << ", max threads " << kernel.maxThreadsPerBlock << ", features " << code.features
+        << (kernel.writesLog ? ", writes log" : "") << (kernel.spins ? ", spins" : "") << '\n';
   }
   for (const image::Symbol& symbol : context.globals.symbols) {
-    out << "; symbol " << symbol.name << " at " << symbol.offset << ", size " << symbol.size << '\n';
+    out << "; symbol " << symbol.name << " at " << symbol.offset << ", size " << symbol.size
+        << '\n';
   }
-  for (const uint64_t offset : context.globals.relocations) out << "; relocation at " << offset << '\n';
+  for (const uint64_t offset : context.globals.relocations)
+    out << "; relocation at " << offset << '\n';
 }
 
-llvm::Error printOutput(const Request& request, llvm::Module& module, const lower::Context& context) {
+llvm::Error printOutput(const Request& request, llvm::Module& module,
+                        const lower::Context& context) {
   llvm::raw_ostream& out = llvm::outs();
   if (request.output == "llvm") {
     out << module;
@@ -76,7 +82,7 @@ llvm::Error printOutput(const Request& request, llvm::Module& module, const lowe
     out << *program->module;
   } else if (!shaders->functions.empty()) {
     image::Code code;
-    spirv::emit(shaders->functions.back(), code);
+    spirv::emit(shaders->functions.back(), context.target, code);
     out.write(reinterpret_cast<const char*>(code.bytes.data()), code.bytes.size());
   }
   return llvm::Error::success();
@@ -89,18 +95,22 @@ llvm::Error run(const Request& request) {
   llvm::LLVMContext llvmContext;
   llvm::SMDiagnostic problem;
   const auto module = llvm::parseIRFile(request.input, problem, llvmContext);
-  if (!module) return llvm::createStringError("line " + llvm::Twine(problem.getLineNo()) + ": " + problem.getMessage());
+  if (!module)
+    return llvm::createStringError("line " + llvm::Twine(problem.getLineNo()) + ": " +
+                                   problem.getMessage());
   module->setTargetTriple(gpu);
   module->setDataLayout((*machine)->createDataLayout());
 
-  lower::Context context = {
-      .options = {.deviceLibrary = deviceLibraryPath(), .hostTriple = llvm::Triple(llvm::sys::getProcessTriple()), .cpu = request.cpu},
-      .machine = machine->get(),
-      .target = targets().at(request.target),
-      .afterEachPass = [&](llvm::StringRef pass, llvm::Module& changed) {
-        if (request.printsEach) llvm::errs() << "; after " << pass << '\n' << changed;
-        return verify(changed, pass);
-      }};
+  lower::Context context = {.options = {.deviceLibrary = deviceLibraryPath(),
+                                        .hostTriple = llvm::Triple(llvm::sys::getProcessTriple()),
+                                        .cpu = request.cpu},
+                            .machine = machine->get(),
+                            .target = targets().at(request.target),
+                            .afterEachPass = [&](llvm::StringRef pass, llvm::Module& changed) {
+                              if (request.printsEach)
+                                llvm::errs() << "; after " << pass << '\n' << changed;
+                              return verify(changed, pass);
+                            }};
   for (const std::string& pass : request.passes) {
     if (llvm::Error error = runNamed(pass, *module, context)) return error;
   }
@@ -111,12 +121,16 @@ int parseAndRun(int argc, char** argv) {
   Request request;
   CLI::App app("Runs Smelt's lowering passes on LLVM IR, and prints the result.");
   app.add_option("input", request.input, "A file of IR, such as smeltcc --keep leaves")->required();
-  app.add_option("--passes", request.passes, "Pass names; 'common' and 'target' are the two pipelines")
-      ->delimiter(',')->allow_extra_args(false);
+  app.add_option("--passes", request.passes,
+                 "Pass names; 'common' and 'target' are the two pipelines")
+      ->delimiter(',')
+      ->allow_extra_args(false);
   app.add_option("--target", request.target)->check(CLI::IsMember(targets()));
-  app.add_option("--print", request.output, "With 'spirv', the last kernel")->check(CLI::IsMember({"llvm", "shader", "spirv", "cpu"}));
+  app.add_option("--print", request.output, "With 'spirv', the last kernel")
+      ->check(CLI::IsMember({"llvm", "shader", "spirv", "cpu"}));
   app.add_option("--cpu", request.cpu, "The processor for --print=cpu");
-  app.add_flag("--print-each", request.printsEach, "Print the IR after each pass, to standard error");
+  app.add_flag("--print-each", request.printsEach,
+               "Print the IR after each pass, to standard error");
   CLI11_PARSE(app, argc, argv);
   if (llvm::Error error = run(request)) {
     llvm::errs() << toString(std::move(error)) << '\n';

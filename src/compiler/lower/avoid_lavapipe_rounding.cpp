@@ -8,7 +8,9 @@ namespace smelt::lower {
 using namespace llvm;
 namespace {
 
-Value* floorOf(IRBuilder<>& builder, Value* x) { return builder.CreateUnaryIntrinsic(Intrinsic::floor, x); }
+Value* floorOf(IRBuilder<>& builder, Value* x) {
+  return builder.CreateUnaryIntrinsic(Intrinsic::floor, x);
+}
 
 Value* roundToEven(IRBuilder<>& builder, Value* magnitude) {
   Value* half = ConstantFP::get(magnitude->getType(), 0.5);
@@ -24,12 +26,15 @@ Value* roundToEven(IRBuilder<>& builder, Value* magnitude) {
 
 Value* rebuild(IRBuilder<>& builder, IntrinsicInst& call) {
   const Intrinsic::ID id = call.getIntrinsicID();
-  if (!call.getType()->isDoubleTy() || !is_contained({Intrinsic::trunc, Intrinsic::rint, Intrinsic::nearbyint, Intrinsic::roundeven}, id)) {
+  if (!call.getType()->isDoubleTy() ||
+      !is_contained({Intrinsic::trunc, Intrinsic::rint, Intrinsic::nearbyint, Intrinsic::roundeven},
+                    id)) {
     return nullptr;
   }
   Value* x = call.getArgOperand(0);
   Value* magnitude = builder.CreateUnaryIntrinsic(Intrinsic::fabs, x);
-  return builder.CreateCopySign(id == Intrinsic::trunc ? floorOf(builder, magnitude) : roundToEven(builder, magnitude), x);
+  return builder.CreateCopySign(
+      id == Intrinsic::trunc ? floorOf(builder, magnitude) : roundToEven(builder, magnitude), x);
 }
 
 }  // namespace

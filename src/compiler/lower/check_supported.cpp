@@ -16,7 +16,11 @@ namespace {
 Error checkCall(const CallBase& call) {
   if (call.isInlineAsm()) return errorAt(call, "inline PTX is not supported");
   const Function* callee = call.getCalledFunction();
-  if (callee == nullptr) return errorAt(call, "this indirect call is not supported");
+  if (callee == nullptr)
+    return errorAt(call, "a call through a function pointer or a virtual table is not supported");
+  if (callee->getName().starts_with("llvm.nvvm.read.ptx.sreg.clock")) {
+    return errorAt(call, "clock and clock64 are not supported in device code");
+  }
   if (callee->isTargetIntrinsic()) {
     return errorAt(call, "the intrinsic '" + callee->getName() + "' is not supported");
   }
@@ -24,7 +28,11 @@ Error checkCall(const CallBase& call) {
     return Error::success();
   }
   const std::string name = demangle(callee->getName());
-  if (!callee->isDeclaration()) return errorAt(call, "cannot inline this call of '" + name + "'");
+  if (!callee->isDeclaration()) {
+    return errorAt(call, callee->isVarArg()
+                             ? "a device function with variable arguments is not supported"
+                             : "this call of '" + name + "' is recursive, which is not supported");
+  }
   if (callee->getName() == "malloc" || callee->getName() == "free") {
     return errorAt(call, "malloc, free, new and delete are not supported in device code");
   }
@@ -55,7 +63,8 @@ Error checkInstruction(const Instruction& instruction) {
   if (const auto* local = dyn_cast<AllocaInst>(&instruction); local && !local->isStaticAlloca()) {
     return errorAt(instruction, "a local array of variable size is not supported");
   }
-  if (isa<IndirectBrInst>(instruction)) return errorAt(instruction, "computed goto is not supported");
+  if (isa<IndirectBrInst>(instruction))
+    return errorAt(instruction, "computed goto is not supported");
   if (isa<VAArgInst>(instruction)) return errorAt(instruction, "va_arg is not supported");
   return Error::success();
 }

@@ -42,7 +42,8 @@ void chooseUnrolling(Function& function, Context& context) {
         loop->getExitingBlock() != loop->getLoopLatch() || !hasCheapCount(*loop, facts.evolution)) {
       continue;
     }
-    if (const size_t copies = copiesOf(*loop); copies > 1) addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
+    if (const size_t copies = copiesOf(*loop); copies > 1)
+      addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
   }
 }
 

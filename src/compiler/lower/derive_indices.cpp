@@ -31,8 +31,9 @@ Value* threadIndex(IRBuilder<>& builder, uint32_t axis) {
 }
 
 Value* blockIndex(IRBuilder<>& builder, uint32_t axis) {
-  Value* first = loadArgument(builder, builder.getInt32Ty(),
-                              offsetof(image::LaunchHeader, firstBlock) + (axis * sizeof(uint32_t)));
+  Value* first =
+      loadArgument(builder, builder.getInt32Ty(),
+                   offsetof(image::LaunchHeader, firstBlock) + (axis * sizeof(uint32_t)));
   return builder.CreateAdd(createQuery(builder, Primitive::WorkgroupIndex, axis), first);
 }
 
@@ -41,8 +42,10 @@ Value* blockIndex(IRBuilder<>& builder, uint32_t axis) {
 void deriveIndices(Function& function, Context& context) {
   if (context.target.isCpu) return;
   replaceEach<CallInst>(function, [](IRBuilder<>& builder, CallInst& call) -> Value* {
-    if (primitiveOf(call) == Primitive::ThreadIndex) return threadIndex(builder, constantOperand(call, 0));
-    if (primitiveOf(call) == Primitive::BlockIndex) return blockIndex(builder, constantOperand(call, 0));
+    if (primitiveOf(call) == Primitive::ThreadIndex)
+      return threadIndex(builder, constantOperand(call, 0));
+    if (primitiveOf(call) == Primitive::BlockIndex)
+      return blockIndex(builder, constantOperand(call, 0));
     return nullptr;
   });
 }

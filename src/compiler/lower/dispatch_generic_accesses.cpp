@@ -19,8 +19,9 @@ void confine(Instruction& access, Space space) {
 /// Copies `access` into a branch taken for `space`, and leaves the original in the other branch.
 void peelOff(Instruction& access, Space space) {
   IRBuilder<> builder(&access);
-  Value* test = createPrimitive(builder, Primitive::IsInSpace, builder.getInt1Ty(),
-                                {accessedPointer(access)->get(), builder.getInt32(static_cast<uint32_t>(space))});
+  Value* test = createPrimitive(
+      builder, Primitive::IsInSpace, builder.getInt1Ty(),
+      {accessedPointer(access)->get(), builder.getInt32(static_cast<uint32_t>(space))});
   Instruction* matched = nullptr;
   Instruction* otherwise = nullptr;
   SplitBlockAndInsertIfThenElse(test, access.getIterator(), &matched, &otherwise);

@@ -24,7 +24,8 @@ Divergence::Blocks reachableBefore(const BasicBlock* start, const BasicBlock* en
 }
 
 bool countsLanes(const Value& value) {
-  return primitiveOf(value) == Primitive::ThreadRank || primitiveOf(value) == Primitive::ThreadIndex;
+  return primitiveOf(value) == Primitive::ThreadRank ||
+         primitiveOf(value) == Primitive::ThreadIndex;
 }
 
 /// Whether the instruction gives one result for 32 consecutive numbers from a multiple of 32.
@@ -63,7 +64,8 @@ bool Divergence::isSource(Instruction& instruction, const PointerSpaces& spaces)
     if (primitive == Primitive::ThreadIndex) {
       return scope_ == Scope::Block || constantOperand(cast<CallInst>(instruction), 0) == 0;
     }
-    return primitive == Primitive::ThreadRank || (scope_ == Scope::Block && isWarpOperation(*primitive));
+    return primitive == Primitive::ThreadRank ||
+           (scope_ == Scope::Block && isWarpOperation(*primitive));
   }
   if (instruction.isAtomic() || instruction.isVolatile()) return true;
   const auto* load = dyn_cast<LoadInst>(&instruction);

@@ -35,7 +35,8 @@ class Divergence {
 
  private:
   [[nodiscard]] bool isSource(llvm::Instruction& instruction, const PointerSpaces& spaces) const;
-  [[nodiscard]] bool hidesDifference(const llvm::Instruction& user, const llvm::Value& operand) const;
+  [[nodiscard]] bool hidesDifference(const llvm::Instruction& user,
+                                     const llvm::Value& operand) const;
   void mark(const llvm::Instruction& instruction);
   void markPhis(const llvm::BasicBlock& block);
   void followBranch(const llvm::BranchInst& branch);

@@ -32,9 +32,11 @@ void orderWithFences(Instruction& access) {
   const AtomicOrdering ordering = relax(access);
   const SyncScope::ID scope = getAtomicSyncScopeID(&access).value_or(SyncScope::System);
   IRBuilder<> builder(&access);
-  if (isReleaseOrStronger(ordering)) builder.CreateFence(AtomicOrdering::SequentiallyConsistent, scope);
+  if (isReleaseOrStronger(ordering))
+    builder.CreateFence(AtomicOrdering::SequentiallyConsistent, scope);
   builder.SetInsertPoint(access.getNextNode());
-  if (isAcquireOrStronger(ordering)) builder.CreateFence(AtomicOrdering::SequentiallyConsistent, scope);
+  if (isAcquireOrStronger(ordering))
+    builder.CreateFence(AtomicOrdering::SequentiallyConsistent, scope);
 }
 
 bool hasOperation(const Instruction& access, Space space, const Target& target) {
@@ -54,7 +56,7 @@ bool hasOperation(const Instruction& access, Space space, const Target& target) 
       return true;
     case AtomicRMWInst::FAdd:
       return target.hasFloatAtomics &&
- (space == Space::Global || (update->getType()->isFloatTy() && target.hasSharedViews));
+             (space == Space::Global || (update->getType()->isFloatTy() && target.hasSharedViews));
     default:
       return false;
   }
@@ -64,7 +66,8 @@ Value* newValue(IRBuilder<>& builder, Instruction& access, Value* old) {
   if (auto* update = dyn_cast<AtomicRMWInst>(&access)) {
     return buildAtomicRMWValue(update->getOperation(), builder, old, update->getValOperand());
   }
-  return builder.CreateSelect(builder.CreateICmpEQ(old, access.getOperand(1)), access.getOperand(2), old);
+  return builder.CreateSelect(builder.CreateICmpEQ(old, access.getOperand(1)), access.getOperand(2),
+                              old);
 }
 
 void replaceWithOldValue(Instruction& access, Value* old) {
@@ -84,7 +87,9 @@ void makePlain(Instruction& access) {
 }
 
 void makeLoop(Instruction& access, uint64_t wordBytes) {
-  const auto update = [&](IRBuilder<>& builder, Value* old) { return newValue(builder, access, old); };
+  const auto update = [&](IRBuilder<>& builder, Value* old) {
+    return newValue(builder, access, old);
+  };
   replaceWithOldValue(access, WordAccess(access, wordBytes).updateAtomically(update));
 }
 
@@ -92,7 +97,8 @@ void makeLoop(Instruction& access, uint64_t wordBytes) {
 
 void expandAtomics(Function& function, Context& context) {
   constexpr uint64_t smallestWord = sizeof(uint32_t);
-  const uint64_t sharedWord = context.target.hasSharedViews ? smallestWord : sharedWordBytes(function);
+  const uint64_t sharedWord =
+      context.target.hasSharedViews ? smallestWord : sharedWordBytes(function);
   for (Instruction* access : collectAccesses(function)) {
     if (!access->isAtomic()) continue;
     orderWithFences(*access);

@@ -67,12 +67,14 @@ Value* convertSaturating(IRBuilder<>& builder, Value* x, Type* type, bool isSign
       builder.CreateFCmpOLE(ConstantFP::get(x->getType(), end), x),
       builder.getInt(isSigned ? APInt::getSignedMaxValue(bits) : APInt::getMaxValue(bits)),
       isSigned ? builder.CreateFPToSI(raised, type) : builder.CreateFPToUI(raised, type));
-  return isSigned ? builder.CreateSelect(isNan(builder, x), Constant::getNullValue(type), result) : result;
+  return isSigned ? builder.CreateSelect(isNan(builder, x), Constant::getNullValue(type), result)
+                  : result;
 }
 
 Value* propagatingNan(IRBuilder<>& builder, Intrinsic::ID extreme, Value* x, Value* y) {
   return builder.CreateSelect(builder.CreateOr(isNan(builder, x), isNan(builder, y)),
-                              builder.CreateFAdd(x, y), builder.CreateBinaryIntrinsic(extreme, x, y));
+                              builder.CreateFAdd(x, y),
+                              builder.CreateBinaryIntrinsic(extreme, x, y));
 }
 
 Value* expandIntrinsic(IRBuilder<>& builder, IntrinsicInst& call) {
@@ -98,7 +100,8 @@ Value* expandIntrinsic(IRBuilder<>& builder, IntrinsicInst& call) {
       return propagatingNan(builder, Intrinsic::maxnum, x, call.getArgOperand(1));
     case Intrinsic::is_fpclass:
       return isInClasses(
-          builder, x, static_cast<FPClassTest>(cast<ConstantInt>(call.getArgOperand(1))->getZExtValue()));
+          builder, x,
+          static_cast<FPClassTest>(cast<ConstantInt>(call.getArgOperand(1))->getZExtValue()));
     case Intrinsic::fptosi_sat:
     case Intrinsic::fptoui_sat:
       return convertSaturating(builder, x, call.getType(), id == Intrinsic::fptosi_sat);

@@ -29,8 +29,10 @@ class Expander {
     }
     if (auto* order = dyn_cast<CmpIntrinsic>(&call_)) {
       return builder_.CreateSub(
-          builder_.CreateZExt(builder_.CreateICmp(order->getGTPredicate(), x_, y()), call_.getType()),
-          builder_.CreateZExt(builder_.CreateICmp(order->getLTPredicate(), x_, y()), call_.getType()));
+          builder_.CreateZExt(builder_.CreateICmp(order->getGTPredicate(), x_, y()),
+                              call_.getType()),
+          builder_.CreateZExt(builder_.CreateICmp(order->getLTPredicate(), x_, y()),
+                              call_.getType()));
     }
     switch (call_.getIntrinsicID()) {
       case Intrinsic::abs:
@@ -55,12 +57,16 @@ class Expander {
   Value* overflows(BinaryOpIntrinsic& call, Value* result) {
     if (call.getBinaryOp() == Instruction::Mul) {
       Type* wide = type_->getWithNewBitWidth(2 * bits_);
-      const auto extend = [&](Value* value) { return builder_.CreateIntCast(value, wide, call.isSigned()); };
+      const auto extend = [&](Value* value) {
+        return builder_.CreateIntCast(value, wide, call.isSigned());
+      };
       return builder_.CreateICmpNE(builder_.CreateMul(extend(x_), extend(y())), extend(result));
     }
     const bool adds = call.getBinaryOp() == Instruction::Add;
-    if (!call.isSigned()) return adds ? builder_.CreateICmpULT(result, x_) : builder_.CreateICmpULT(x_, y());
-    Value* wentOtherWay = adds ? builder_.CreateICmpSLT(result, x_) : builder_.CreateICmpSGT(result, x_);
+    if (!call.isSigned())
+      return adds ? builder_.CreateICmpULT(result, x_) : builder_.CreateICmpULT(x_, y());
+    Value* wentOtherWay =
+        adds ? builder_.CreateICmpSLT(result, x_) : builder_.CreateICmpSGT(result, x_);
     return builder_.CreateXor(wentOtherWay, builder_.CreateIsNeg(y()));
   }
 
@@ -72,7 +78,8 @@ class Expander {
 
   Value* saturating(SaturatingInst& call) {
     Value* result = builder_.CreateBinOp(call.getBinaryOp(), x_, y());
-    Value* limit = call.getBinaryOp() == Instruction::Add ? Constant::getAllOnesValue(type_) : number(0);
+    Value* limit =
+        call.getBinaryOp() == Instruction::Add ? Constant::getAllOnesValue(type_) : number(0);
     if (call.isSigned()) {
       limit = builder_.CreateSelect(builder_.CreateIsNeg(x_),
                                     ConstantInt::get(type_, APInt::getSignedMinValue(bits_)),
@@ -83,8 +90,9 @@ class Expander {
 
   /// The second half moves in two steps, so that neither is by the whole width.
   Value* funnelShift() {
-    Value* amount = isPowerOf2_32(bits_) ? builder_.CreateAnd(call_.getArgOperand(2), bits_ - 1)
-                                         : builder_.CreateURem(call_.getArgOperand(2), number(bits_));
+    Value* amount = isPowerOf2_32(bits_)
+                        ? builder_.CreateAnd(call_.getArgOperand(2), bits_ - 1)
+                        : builder_.CreateURem(call_.getArgOperand(2), number(bits_));
     Value* rest = builder_.CreateSub(number(bits_ - 1), amount);
     const auto shiftRest = [&](Instruction::BinaryOps shift, Value* value) {
       if (isa<Constant>(amount) && !cast<Constant>(amount)->isNullValue() && !type_->isVectorTy()) {
@@ -133,15 +141,17 @@ class Expander {
         continue;
       }
       const int before = id == Intrinsic::cttz ? bit : static_cast<int>(bits_ - wordBits) - bit;
-      Value* zeros = builder_.CreateAdd(builder_.CreateBinaryIntrinsic(id, word, builder_.getFalse()),
-                                        ConstantInt::getSigned(wordType, before));
+      Value* zeros =
+          builder_.CreateAdd(builder_.CreateBinaryIntrinsic(id, word, builder_.getFalse()),
+                             ConstantInt::getSigned(wordType, before));
       count = builder_.CreateSelect(builder_.CreateIsNull(word), count, zeros);
     }
     return builder_.CreateZExtOrTrunc(count, type_);
   }
 
   Value* wordAt(unsigned bit) {
-    return builder_.CreateZExtOrTrunc(builder_.CreateLShr(x_, bit), type_->getWithNewBitWidth(wordBits));
+    return builder_.CreateZExtOrTrunc(builder_.CreateLShr(x_, bit),
+                                      type_->getWithNewBitWidth(wordBits));
   }
   Value* y() { return call_.getArgOperand(1); }
   Constant* number(uint64_t value) { return ConstantInt::get(type_, value); }
@@ -156,8 +166,10 @@ class Expander {
 void expandWideDivisions(Function& function) {
   for (BinaryOperator* operation : collect<BinaryOperator>(function)) {
     const Type* type = operation->getType();
-    if (!operation->isIntDivRem() || !type->isIntegerTy() || type->getIntegerBitWidth() <= 64) continue;
-    if (operation->getOpcode() == Instruction::UDiv || operation->getOpcode() == Instruction::SDiv) {
+    if (!operation->isIntDivRem() || !type->isIntegerTy() || type->getIntegerBitWidth() <= 64)
+      continue;
+    if (operation->getOpcode() == Instruction::UDiv ||
+        operation->getOpcode() == Instruction::SDiv) {
       expandDivision(operation);
     } else {
       expandRemainder(operation);

@@ -52,8 +52,8 @@ class Expansion {
     auto [body, index] = SplitBlockAndInsertSimpleForLoop(count, builder_.GetInsertPoint());
     builder_.SetInsertPoint(body);
     if (auto* move = dyn_cast<MemMoveInst>(&call_)) {
-      Value* backwards = builder_.CreateICmpULT(asGeneric(move->getRawSource()),
-                                                asGeneric(move->getRawDest()));
+      Value* backwards =
+          builder_.CreateICmpULT(asGeneric(move->getRawSource()), asGeneric(move->getRawDest()));
       Value* mirrored = builder_.CreateAdd(count, builder_.CreateNot(index));
       index = builder_.CreateSelect(backwards, mirrored, index);
     }
@@ -77,10 +77,13 @@ class Expansion {
 
   [[nodiscard]] Align alignmentAt(MaybeAlign start, const Value* index) const {
     const auto* known = dyn_cast<ConstantInt>(index);
-    return commonAlignment(start.valueOrOne(), known != nullptr ? known->getZExtValue() * unit_ : unit_);
+    return commonAlignment(start.valueOrOne(),
+                           known != nullptr ? known->getZExtValue() * unit_ : unit_);
   }
 
-  Value* asGeneric(Value* pointer) { return builder_.CreateAddrSpaceCast(pointer, builder_.getPtrTy()); }
+  Value* asGeneric(Value* pointer) {
+    return builder_.CreateAddrSpaceCast(pointer, builder_.getPtrTy());
+  }
   Value* at(Value* start, Value* index) { return builder_.CreateGEP(unitType(), start, index); }
   Type* unitType() { return builder_.getIntNTy(unit_ * 8); }
 

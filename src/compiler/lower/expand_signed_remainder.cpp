@@ -6,12 +6,14 @@ namespace smelt::lower {
 using namespace llvm;
 
 void expandSignedRemainder(Function& function, Context& context) {
-  replaceEach<BinaryOperator>(function, [](IRBuilder<>& builder, BinaryOperator& operation) -> Value* {
-    if (operation.getOpcode() != Instruction::SRem) return nullptr;
-    Value* dividend = operation.getOperand(0);
-    Value* divisor = operation.getOperand(1);
-    return builder.CreateSub(dividend, builder.CreateMul(builder.CreateSDiv(dividend, divisor), divisor));
-  });
+  replaceEach<BinaryOperator>(
+      function, [](IRBuilder<>& builder, BinaryOperator& operation) -> Value* {
+        if (operation.getOpcode() != Instruction::SRem) return nullptr;
+        Value* dividend = operation.getOperand(0);
+        Value* divisor = operation.getOperand(1);
+        return builder.CreateSub(dividend,
+                                 builder.CreateMul(builder.CreateSDiv(dividend, divisor), divisor));
+      });
 }
 
 }  // namespace smelt::lower

@@ -49,8 +49,10 @@ Value* narrowIndex(IRBuilder<>& builder, Value* index) {
 
 Value* scale(IRBuilder<>& builder, Value* index, uint64_t stride) {
   if (stride == 1) return index;
-  if (isPowerOf2_64(stride) && stride <= UINT32_MAX) return builder.CreateShl(index, Log2_64(stride));
-  return builder.CreateMul(index, addConstant(builder, index->getType(), nullptr, static_cast<int64_t>(stride)));
+  if (isPowerOf2_64(stride) && stride <= UINT32_MAX)
+    return builder.CreateShl(index, Log2_64(stride));
+  return builder.CreateMul(
+      index, addConstant(builder, index->getType(), nullptr, static_cast<int64_t>(stride)));
 }
 
 class Flattener {
@@ -67,7 +69,8 @@ class Flattener {
       if (replacement == nullptr) {
         return errorAt(*instruction, "this operation on a pointer is not supported");
       }
-      if (isa<Instruction>(replacement) && !replacement->hasName()) replacement->takeName(instruction);
+      if (isa<Instruction>(replacement) && !replacement->hasName())
+        replacement->takeName(instruction);
       integers_[instruction] = replacement;
       replaced.push_back(instruction);
     }
@@ -76,7 +79,8 @@ class Flattener {
     }
     // Users come before what they use, so that a replacement is never one that has been replaced.
     for (Instruction* instruction : reverse(replaced)) {
-      if (!instruction->getType()->isPointerTy()) instruction->replaceAllUsesWith(integers_[instruction]);
+      if (!instruction->getType()->isPointerTy())
+        instruction->replaceAllUsesWith(integers_[instruction]);
     }
     eraseAll(replaced);
     return Error::success();
@@ -92,7 +96,8 @@ class Flattener {
 
   Value* rewrite(Instruction& instruction) {
     if (accessedPointer(instruction) != nullptr) return rewriteAccess(instruction);
-    if (primitiveOf(instruction) == Primitive::IsInSpace) return testSpace(cast<CallInst>(instruction));
+    if (primitiveOf(instruction) == Primitive::IsInSpace)
+      return testSpace(cast<CallInst>(instruction));
     const auto operand = [&](unsigned index) {
       return as(typeOf(&instruction), instruction.getOperand(index));
     };
@@ -145,12 +150,14 @@ class Flattener {
     for (auto level = gep_type_begin(step); level != gep_type_end(step); ++level) {
       Value* index = level.getOperand();
       if (StructType* record = level.getStructTypeOrNull()) {
-        constant += layout.getStructLayout(record)->getElementOffset(cast<ConstantInt>(index)->getZExtValue());
+        constant += layout.getStructLayout(record)->getElementOffset(
+            cast<ConstantInt>(index)->getZExtValue());
         continue;
       }
       const uint64_t stride = level.getSequentialElementStride(layout);
-      const auto [rest, term] = splitConstantTerm(
-          type->isIntegerTy(32) ? narrowIndex(builder_, index) : builder_.CreateSExtOrTrunc(index, type));
+      const auto [rest, term] =
+          splitConstantTerm(type->isIntegerTy(32) ? narrowIndex(builder_, index)
+                                                  : builder_.CreateSExtOrTrunc(index, type));
       constant += term * stride;
       if (rest == nullptr) continue;
       Value* distance = scale(builder_, rest, stride);
@@ -173,8 +180,11 @@ class Flattener {
     Value* pointer = call.getArgOperand(0);
     const auto wanted = static_cast<Space>(constantOperand(call, 1));
     if (isOffset(pointer)) return builder_.getInt1(spaceOf(pointer) == wanted);
-    Value* tag = builder_.CreateTrunc(builder_.CreateLShr(wide(pointer), tagShift), builder_.getInt32Ty());
-    const auto hasTag = [&](Space space) { return builder_.CreateICmpEQ(tag, builder_.getInt32(tagOf(space))); };
+    Value* tag =
+        builder_.CreateTrunc(builder_.CreateLShr(wide(pointer), tagShift), builder_.getInt32Ty());
+    const auto hasTag = [&](Space space) {
+      return builder_.CreateICmpEQ(tag, builder_.getInt32(tagOf(space)));
+    };
     if (wanted != Space::Global) return hasTag(wanted);
     Value* isShared = hasTag(Space::Shared);
     return builder_.CreateNot(builder_.CreateOr(isShared, hasTag(Space::Local)));
@@ -222,7 +232,8 @@ class Flattener {
   Value* wide(Value* pointer) {
     if (!isOffset(pointer)) return integerOf(pointer);
     Value* base = spaceOf(pointer) == Space::Argument
-                      ? loadArgument(builder_, builder_.getInt64Ty(), offsetof(image::LaunchHeader, arguments))
+                      ? loadArgument(builder_, builder_.getInt64Ty(),
+                                     offsetof(image::LaunchHeader, arguments))
                       : builder_.getInt64(taggedBase(spaceOf(pointer)));
     return builder_.CreateAdd(builder_.CreateSExt(integerOf(pointer), builder_.getInt64Ty()), base);
   }

@@ -16,13 +16,15 @@ Instruction* fusableProduct(Value* operand, const Instruction& sum) {
 
 Value* fuse(IRBuilder<>& builder, BinaryOperator& sum) {
   const bool subtracts = sum.getOpcode() == Instruction::FSub;
-  if ((!subtracts && sum.getOpcode() != Instruction::FAdd) || !sum.hasAllowContract()) return nullptr;
+  if ((!subtracts && sum.getOpcode() != Instruction::FAdd) || !sum.hasAllowContract())
+    return nullptr;
   Instruction* left = fusableProduct(sum.getOperand(0), sum);
   Instruction* right = fusableProduct(sum.getOperand(1), sum);
   if (left == nullptr && right == nullptr) return nullptr;
 
   // Prefer the product that then has no use left.
-  const bool takeLeft = right == nullptr || (left != nullptr && (left->hasOneUse() || !right->hasOneUse()));
+  const bool takeLeft =
+      right == nullptr || (left != nullptr && (left->hasOneUse() || !right->hasOneUse()));
   const Instruction* product = takeLeft ? left : right;
   Value* factor = product->getOperand(0);
   Value* addend = sum.getOperand(takeLeft ? 1 : 0);

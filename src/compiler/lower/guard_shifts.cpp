@@ -19,9 +19,10 @@ Value* guard(IRBuilder<>& builder, BinaryOperator& shift) {
   Value* amount = shift.getOperand(1);
   const unsigned bits = shift.getType()->getScalarSizeInBits();
   Value* beyond = shift.getOpcode() == Instruction::AShr ? builder.CreateAShr(value, bits - 1)
- : Constant::getNullValue(shift.getType());
-  return builder.CreateSelect(builder.CreateICmpULE(amount, ConstantInt::get(shift.getType(), bits - 1)),
-                              builder.CreateBinOp(shift.getOpcode(), value, amount), beyond);
+                                                         : Constant::getNullValue(shift.getType());
+  return builder.CreateSelect(
+      builder.CreateICmpULE(amount, ConstantInt::get(shift.getType(), bits - 1)),
+      builder.CreateBinOp(shift.getOpcode(), value, amount), beyond);
 }
 
 }  // namespace
@@ -29,12 +30,16 @@ Value* guard(IRBuilder<>& builder, BinaryOperator& shift) {
 void guardShifts(Function& function, Context& context) {
   SmallVector<BinaryOperator*> shifts = collect<BinaryOperator>(function);
   erase_if(shifts, [](const BinaryOperator* each) {
-    return !each->isShift() || staysInWidth(*each, computeKnownBits(each->getOperand(1), each->getDataLayout()).getMaxValue());
+    return !each->isShift() ||
+           staysInWidth(*each,
+                        computeKnownBits(each->getOperand(1), each->getDataLayout()).getMaxValue());
   });
   if (shifts.empty()) return;
   LoopFacts facts(function);
   erase_if(shifts, [&](const BinaryOperator* each) {
-    return each->getType()->isIntegerTy() && staysInWidth(*each, facts.evolution.getUnsignedRangeMax(facts.evolution.getSCEV(each->getOperand(1))));
+    return each->getType()->isIntegerTy() &&
+           staysInWidth(*each, facts.evolution.getUnsignedRangeMax(
+                                   facts.evolution.getSCEV(each->getOperand(1))));
   });
   for (BinaryOperator* shift : shifts) {
     IRBuilder<> builder(shift);

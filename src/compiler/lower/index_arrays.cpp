@@ -30,21 +30,24 @@ class Divider {
   Value* compute(Instruction& offset, unsigned shift) {
     using namespace PatternMatch;
     BasicBlock* block = offset.getParent();
-    IRBuilder<> builder(block, isa<PHINode>(offset) ? block->getFirstInsertionPt() : std::next(offset.getIterator()));
+    IRBuilder<> builder(block, isa<PHINode>(offset) ? block->getFirstInsertionPt()
+                                                    : std::next(offset.getIterator()));
     const auto isMultiple = [&](const Value* term) {
       return computeKnownBits(term, offset.getDataLayout()).countMinTrailingZeros() >= shift;
     };
     Value* left = nullptr;
     Value* right = nullptr;
     const APInt* constant = nullptr;
-    if (match(&offset, m_AddLike(m_Value(left), m_Value(right))) && (isMultiple(right) || isMultiple(left))) {
+    if (match(&offset, m_AddLike(m_Value(left), m_Value(right))) &&
+        (isMultiple(right) || isMultiple(left))) {
       Value* first = divide(left, shift);
       return builder.CreateAdd(first, divide(right, shift));
     }
     if (match(&offset, m_Shl(m_Value(left), m_APInt(constant))) && constant->uge(shift)) {
       return *constant == shift ? left : builder.CreateShl(left, *constant - shift);
     }
-    if (match(&offset, m_Mul(m_Value(left), m_APInt(constant))) && constant->countr_zero() >= shift) {
+    if (match(&offset, m_Mul(m_Value(left), m_APInt(constant))) &&
+        constant->countr_zero() >= shift) {
       return builder.CreateMul(left, builder.getInt(constant->ashr(shift)));
     }
     return builder.CreateAShr(&offset, shift);

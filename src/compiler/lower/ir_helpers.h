@@ -75,7 +75,8 @@ inline llvm::Value* asInteger(llvm::IRBuilderBase& builder, llvm::Value* value) 
 }
 
 /// The bits of `value` as a `type` of the same size.
-inline llvm::Value* reinterpret(llvm::IRBuilderBase& builder, llvm::Value* value, llvm::Type* type) {
+inline llvm::Value* reinterpret(llvm::IRBuilderBase& builder, llvm::Value* value,
+                                llvm::Type* type) {
   if (value->getType() == type) return value;
   return builder.CreateBitOrPointerCast(asInteger(builder, value), type);
 }

@@ -1,9 +1,9 @@
 #include "compiler/lower/layout_globals.h"
 
-#include <cstddef>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/ReplaceConstant.h>
+#include <cstddef>
 
 #include "compiler/lower/ir_helpers.h"
 #include "compiler/lower/memory.h"
@@ -51,8 +51,9 @@ class SegmentWriter {
   bool writeElements(Constant* value, uint64_t at) {
     auto* record = dyn_cast<StructType>(value->getType());
     for (unsigned i = 0; Constant* element = value->getAggregateElement(i); ++i) {
-      const uint64_t offset = record != nullptr ? layout_.getStructLayout(record)->getElementOffset(i)
-                                                : i * layout_.getTypeAllocSize(element->getType());
+      const uint64_t offset = record != nullptr
+                                  ? layout_.getStructLayout(record)->getElementOffset(i)
+                                  : i * layout_.getTypeAllocSize(element->getType());
       if (!write(element, at + offset)) return false;
     }
     return true;
@@ -63,7 +64,8 @@ class SegmentWriter {
     APInt offset(64, 0);
     while (auto* expression = dyn_cast<ConstantExpr>(value)) {
       const auto* step = dyn_cast<GEPOperator>(expression);
-      if (step != nullptr ? !step->accumulateConstantOffset(layout_, offset) : !expression->isCast()) {
+      if (step != nullptr ? !step->accumulateConstantOffset(layout_, offset)
+                          : !expression->isCast()) {
         return false;
       }
       value = expression->getOperand(0);
@@ -99,7 +101,8 @@ Offsets assignOffsets(Module& module, image::Globals& globals) {
   // Zeros go last, where the image need not store them.
   for (const bool isZero : {false, true}) {
     for (GlobalVariable& variable : module.globals()) {
-      if (livesInSegment(variable) && startsAsZero(&variable) == isZero) variables.push_back(&variable);
+      if (livesInSegment(variable) && startsAsZero(&variable) == isZero)
+        variables.push_back(&variable);
     }
   }
   const DataLayout& layout = module.getDataLayout();

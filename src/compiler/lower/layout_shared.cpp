@@ -15,7 +15,8 @@ using SharedVariables = SmallSetVector<GlobalVariable*, 8>;
 void findSharedVariables(User& user, SharedVariables& found) {
   for (Value* operand : user.operands()) {
     if (auto* variable = dyn_cast<GlobalVariable>(operand)) {
-      if (variable->getAddressSpace() == static_cast<unsigned>(Space::Shared)) found.insert(variable);
+      if (variable->getAddressSpace() == static_cast<unsigned>(Space::Shared))
+        found.insert(variable);
     } else if (isa<ConstantExpr, ConstantAggregate>(operand)) {
       findSharedVariables(*cast<User>(operand), found);
     }
@@ -73,11 +74,11 @@ void layoutShared(Function& function, Context& context) {
   IRBuilder<> builder(function.getContext());
   for (const auto& [variable, offset] : layout.offsets) {
     convertUsersOfConstantsToInstructions({variable}, &function);
-    variable->replaceUsesWithIf(
-        builder.CreatePtrAdd(memory, builder.getInt64(offset)), [&](const Use& use) {
-          const auto* user = dyn_cast<Instruction>(use.getUser());
-          return user != nullptr && user->getFunction() == &function;
-        });
+    variable->replaceUsesWithIf(builder.CreatePtrAdd(memory, builder.getInt64(offset)),
+                                [&](const Use& use) {
+                                  const auto* user = dyn_cast<Instruction>(use.getUser());
+                                  return user != nullptr && user->getFunction() == &function;
+                                });
   }
 }
 

@@ -12,8 +12,12 @@ namespace smelt::lower {
 
 struct LoopFacts {
   explicit LoopFacts(llvm::Function& function)
-      : dominators(function), loops(dominators), knownFunctions(function.getParent()->getTargetTriple()),
-        library(knownFunctions), assumptions(function), evolution(function, library, assumptions, dominators, loops) {}
+      : dominators(function),
+        loops(dominators),
+        knownFunctions(function.getParent()->getTargetTriple()),
+        library(knownFunctions),
+        assumptions(function),
+        evolution(function, library, assumptions, dominators, loops) {}
 
   llvm::DominatorTree dominators;
   llvm::LoopInfo loops;

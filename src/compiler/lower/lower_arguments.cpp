@@ -19,8 +19,9 @@ Value* readHeader(IRBuilder<>& builder, CallInst& call) {
     return loadArgument(builder, call.getType(), offsetof(image::LaunchHeader, log));
   }
   if (primitiveOf(call) != Primitive::GridDim) return nullptr;
-  return loadArgument(builder, call.getType(),
-                      offsetof(image::LaunchHeader, gridDim) + (constantOperand(call, 0) * sizeof(uint32_t)));
+  return loadArgument(
+      builder, call.getType(),
+      offsetof(image::LaunchHeader, gridDim) + (constantOperand(call, 0) * sizeof(uint32_t)));
 }
 
 Value* readParameter(IRBuilder<>& builder, const Argument& parameter, uint64_t offset) {

@@ -10,8 +10,8 @@ using namespace llvm;
 
 void lowerExits(Function& function, Context& context) {
   for (BasicBlock& block : function) {
-    const auto exit =
-        find_if(block, [](const Instruction& each) { return primitiveOf(each) == Primitive::Exit; });
+    const auto exit = find_if(
+        block, [](const Instruction& each) { return primitiveOf(each) == Primitive::Exit; });
     if (exit != block.end()) changeToUnreachable(&*exit);
   }
   removeUnreachableBlocks(function);

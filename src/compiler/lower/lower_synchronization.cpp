@@ -30,7 +30,8 @@ Calls collectSynchronization(Function& kernel) {
 bool meet(const CallInst* first, const CallInst* second) {
   const std::optional<Primitive> primitive = primitiveOf(*first);
   if (!primitive || primitive != primitiveOf(*second)) return false;
-  return isBarrier(first) || (takesLaneMask(*primitive) && first->getArgOperand(0) == second->getArgOperand(0));
+  return isBarrier(first) ||
+         (takesLaneMask(*primitive) && first->getArgOperand(0) == second->getArgOperand(0));
 }
 
 /// Lanes in lockstep run one arm of a branch after the other, so they cannot meet in between.
@@ -57,7 +58,8 @@ Instruction& reserveSlots(Function& kernel, image::Code& code, uint32_t bytes) {
   const auto constant = [&](image::PipelineConstant which) {
     return createQuery(builder, Primitive::PipelineConstant, static_cast<uint32_t>(which));
   };
-  Value* size = builder.CreateMul(constant(image::PipelineConstant::ThreadsPerBlock), builder.getInt32(bytes));
+  Value* size = builder.CreateMul(constant(image::PipelineConstant::ThreadsPerBlock),
+                                  builder.getInt32(bytes));
   Value* start = builder.CreateSub(constant(image::PipelineConstant::SharedBytes), size);
   Value* slots = builder.CreatePtrAdd(sharedMemory(*kernel.getParent()), start);
   return *cast<Instruction>(builder.CreateAddrSpaceCast(slots, builder.getPtrTy(), "slots"));
@@ -70,7 +72,8 @@ Value* useHardware(IRBuilder<>& builder, CallInst& call) {
   };
   const std::optional<Primitive> primitive = primitiveOf(call);
   if (primitive == Primitive::ActiveMask) return ballot(builder.getTrue());
-  if (primitive == Primitive::Ballot) return builder.CreateAnd(ballot(call.getArgOperand(1)), call.getArgOperand(0));
+  if (primitive == Primitive::Ballot)
+    return builder.CreateAnd(ballot(call.getArgOperand(1)), call.getArgOperand(0));
   if (primitive != Primitive::Converge) return nullptr;
   return createPrimitive(builder, Primitive::WarpBarrier, builder.getVoidTy(), {allLanes});
 }
@@ -86,9 +89,11 @@ void exchangeThroughShared(Function& kernel, image::Code& code) {
   replaceEach<CallInst>(kernel, [&](IRBuilder<>& builder, CallInst& call) -> Value* {
     switch (primitiveOf(call).value_or(Primitive::Barrier)) {
       case Primitive::Shuffle:
-        return exchange(builder, "__smelt_block_shuffle", call.getArgOperand(1), call.getArgOperand(2));
+        return exchange(builder, "__smelt_block_shuffle", call.getArgOperand(1),
+                        call.getArgOperand(2));
       case Primitive::Ballot:
-        return exchange(builder, "__smelt_block_ballot", call.getArgOperand(0), call.getArgOperand(1));
+        return exchange(builder, "__smelt_block_ballot", call.getArgOperand(0),
+                        call.getArgOperand(1));
       case Primitive::ActiveMask:
         return callLibrary(builder, "__smelt_existing_lanes", builder.getInt32Ty(), {});
       case Primitive::Converge:
@@ -103,7 +108,8 @@ void exchangeThroughShared(Function& kernel, image::Code& code) {
 Calls findPartial(Function& kernel, const Calls& calls) {
   if (calls.empty()) return {};
   const Divergence divergence(kernel, Divergence::Scope::Block);
-  return Calls(make_filter_range(calls, [&](const CallInst* call) { return divergence.isPartial(*call); }));
+  return Calls(
+      make_filter_range(calls, [&](const CallInst* call) { return divergence.isPartial(*call); }));
 }
 
 }  // namespace
@@ -118,8 +124,10 @@ void lowerSynchronization(Function& function, Context& context) {
   const Calls partial = findPartial(function, calls);
   const bool hasWarps = context.target.hasWarps;
 
-  if (facts.kernel.spins || (!partial.empty() && (!hasWarps || meetsAcrossArms(function, partial)))) {
-    makeResumable(function, loopFacts.loops, spinLoops, reserveSlots(function, facts.code, sizeof(schedule::Slot)));
+  if (facts.kernel.spins ||
+      (!partial.empty() && (!hasWarps || meetsAcrossArms(function, partial)))) {
+    makeResumable(function, loopFacts.loops, spinLoops,
+                  reserveSlots(function, facts.code, sizeof(schedule::Slot)));
   } else if (hasWarps) {
     if (any_of(partial, isBarrier)) facts.code.features |= image::BarriersSkipExitedThreads;
     replaceEach<CallInst>(function, useHardware);

@@ -27,7 +27,8 @@ void addHeader(const Cycle& cycle, Variables& variables) {
   AllocaInst* chosen = variables.create("entry");
   BasicBlock* header = BasicBlock::Create(context, "choose", &function);
   IRBuilder<> builder(header);
-  SwitchInst* choice = builder.CreateSwitch(builder.CreateLoad(builder.getInt32Ty(), chosen), header);
+  SwitchInst* choice =
+      builder.CreateSwitch(builder.CreateLoad(builder.getInt32Ty(), chosen), header);
 
   for (const auto [index, entry] : enumerate(cycle.getEntries())) {
     // The cycle keeps its inner edges, but for those that close it.

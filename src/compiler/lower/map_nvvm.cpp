@@ -32,9 +32,12 @@ Value* mapRegister(IRBuilder<>& builder, StringRef name) {
   if (component != "x" && component != "y" && component != "z") return nullptr;
   const uint32_t axis = component.front() - 'x';
   const uint32_t maxGrid = axis == 0 ? maxGridX : maxGridYZ;
-  if (kind == "tid") return withRange(createQuery(builder, Primitive::ThreadIndex, axis), 0, maxThreads);
-  if (kind == "ctaid") return withRange(createQuery(builder, Primitive::BlockIndex, axis), 0, maxGrid - 1);
-  if (kind == "nctaid") return withRange(createQuery(builder, Primitive::GridDim, axis), 1, maxGrid);
+  if (kind == "tid")
+    return withRange(createQuery(builder, Primitive::ThreadIndex, axis), 0, maxThreads);
+  if (kind == "ctaid")
+    return withRange(createQuery(builder, Primitive::BlockIndex, axis), 0, maxGrid - 1);
+  if (kind == "nctaid")
+    return withRange(createQuery(builder, Primitive::GridDim, axis), 1, maxGrid);
   if (kind != "ntid") return nullptr;
   const uint32_t constant = static_cast<uint32_t>(image::PipelineConstant::BlockDimX) + axis;
   return withRange(createQuery(builder, Primitive::PipelineConstant, constant), 1, maxThreads + 1);

@@ -11,10 +11,10 @@ namespace {
 
 GlobalVariable* byteArray(Module& module, StringRef name, Space space) {
   if (GlobalVariable* existing = module.getGlobalVariable(name)) return existing;
-  auto* array = new GlobalVariable(module, ArrayType::get(Type::getInt8Ty(module.getContext()), 0),
-                                   space == Space::Argument, GlobalValue::ExternalLinkage, nullptr,
-                                   name, nullptr, GlobalValue::NotThreadLocal,
-                                   static_cast<unsigned>(space));
+  auto* array =
+      new GlobalVariable(module, ArrayType::get(Type::getInt8Ty(module.getContext()), 0),
+                         space == Space::Argument, GlobalValue::ExternalLinkage, nullptr, name,
+                         nullptr, GlobalValue::NotThreadLocal, static_cast<unsigned>(space));
   array->setAlignment(Align(image::argumentAlignment));
   return array;
 }
@@ -74,7 +74,8 @@ Value* Address::pointer(IRBuilderBase& builder, Type* unit) const {
     return builder.Insert(
         new IntToPtrInst(offset, builder.getPtrTy(static_cast<unsigned>(Space::Global))));
   }
-  return builder.Insert(GetElementPtrInst::Create(unit != nullptr ? unit : builder.getInt8Ty(), array, offset));
+  return builder.Insert(
+      GetElementPtrInst::Create(unit != nullptr ? unit : builder.getInt8Ty(), array, offset));
 }
 
 Address Address::plus(IRBuilderBase& builder, uint64_t distance) const {

@@ -37,7 +37,9 @@ struct Group {
 Group groupOf(Instruction& access) {
   const Address address = Address::of(access);
   const auto [base, offset] = splitConstantTerm(address.offset);
-  return {.array = address.array, .base = base, .bytes = accessedBytes(access),
+  return {.array = address.array,
+          .base = base,
+          .bytes = accessedBytes(access),
           .stores = isa<StoreInst>(access),
           .isInvariant = access.hasMetadata(LLVMContext::MD_invariant_load),
           .members = {{.access = &access, .offset = offset}}};
@@ -47,7 +49,8 @@ Group groupOf(Instruction& access) {
 std::optional<int64_t> findAlignedOffset(const Group& group, uint64_t bytes) {
   const DataLayout& layout = group.members.front().access->getDataLayout();
   if (group.array != nullptr &&
-      (group.base == nullptr || computeKnownBits(group.base, layout).countMinTrailingZeros() >= Log2_64(bytes))) {
+      (group.base == nullptr ||
+       computeKnownBits(group.base, layout).countMinTrailingZeros() >= Log2_64(bytes))) {
     return 0;
   }
   for (const Member& member : group.members) {
@@ -72,7 +75,8 @@ void merge(const Group& group, ArrayRef<Member> members, int64_t start, unsigned
     for (const Member& member : members) {
       Value* value = reinterpret(builder, member.access->getOperand(0), element);
       // Inserted by hand, since the structured IR has no constant vectors.
-      vector = builder.Insert(InsertElementInst::Create(vector, value, builder.getInt32(laneOf(member))));
+      vector = builder.Insert(
+          InsertElementInst::Create(vector, value, builder.getInt32(laneOf(member))));
     }
     builder.CreateAlignedStore(vector, address.pointer(builder), alignment);
     return;
@@ -105,7 +109,8 @@ void mergeGroup(Group& group, SmallVectorImpl<Instruction*>& merged) {
     if (!aligned) continue;
     MapVector<int64_t, SmallVector<Member>> windows;
     for (const Member& member : group.members) {
-      windows[member.offset - static_cast<int64_t>((member.offset - *aligned) & (bytes - 1))].push_back(member);
+      windows[member.offset - static_cast<int64_t>((member.offset - *aligned) & (bytes - 1))]
+          .push_back(member);
     }
     group.members.clear();
     for (const auto& [start, members] : windows) {
@@ -120,7 +125,8 @@ void mergeGroup(Group& group, SmallVectorImpl<Instruction*>& merged) {
 }
 
 bool isPlain(const Instruction& instruction) {
-  return isa<LoadInst, StoreInst>(instruction) && !instruction.isVolatile() && !instruction.isAtomic();
+  return isa<LoadInst, StoreInst>(instruction) && !instruction.isVolatile() &&
+         !instruction.isAtomic();
 }
 
 /// Whether the members of `earlier` must keep their side of the access `later`.

@@ -88,7 +88,11 @@ constexpr auto commonSteps = std::to_array<Step>({
     // While Clang's packing of the arguments still shows their types.
     {"lower-printf", each<lowerPrintf>},
     // Mapping adds calls of the library, whose own code needs mapping in turn.
-    mapNvvmStep, linkStep, mapNvvmStep, linkStep, mapNvvmStep,
+    mapNvvmStep,
+    linkStep,
+    mapNvvmStep,
+    linkStep,
+    mapNvvmStep,
     prepareInliningStep,
     {"globaldce,always-inline,globaldce,function(sroa,early-cse,instcombine<no-verify-fixpoint>)"},
     {"copy-written-arguments", each<copyWrittenArguments>},
@@ -98,7 +102,8 @@ constexpr auto commonSteps = std::to_array<Step>({
     {"thinlto-pre-link<O3>"},
     {"function(lower-constant-intrinsics,loop(loop-rotate,loop-deletion))"},
     unrollMarked,
-    {"function(sroa,instcombine<no-verify-fixpoint>,loop-mssa(licm),infer-alignment,simplifycfg),globaldce"},
+    {"function(sroa,instcombine<no-verify-fixpoint>,loop-mssa(licm),infer-alignment,simplifycfg),"
+     "globaldce"},
     // After it, so that code that can never run is no error.
     {"check-supported", each<checkSupported>},
     {"lower-exits", each<lowerExits>},
@@ -128,7 +133,9 @@ constexpr auto targetSteps = std::to_array<Step>({
     makeReducibleStep,
     {"use-software-arithmetic", each<useSoftwareArithmetic>},
     // For the routines that those have called.
-    linkStep, mapNvvmStep, prepareInliningStep,
+    linkStep,
+    mapNvvmStep,
+    prepareInliningStep,
     {"always-inline,globaldce,function(lower-switch)"},
     dropHintsStep,
     {"derive-indices", each<deriveIndices>},
@@ -168,7 +175,8 @@ constexpr auto targetSteps = std::to_array<Step>({
 });
 
 Error runStep(const Step& step, Module& module, Context& context) {
-  return step.run != nullptr ? step.run(module, context) : runLlvmPasses(module, *context.machine, step.name);
+  return step.run != nullptr ? step.run(module, context)
+                             : runLlvmPasses(module, *context.machine, step.name);
 }
 
 Error runSteps(ArrayRef<Step> steps, Module& module, Context& context) {
@@ -183,9 +191,13 @@ Error runSteps(ArrayRef<Step> steps, Module& module, Context& context) {
 
 }  // namespace
 
-Error lowerForAllTargets(Module& module, Context& context) { return runSteps(commonSteps, module, context); }
+Error lowerForAllTargets(Module& module, Context& context) {
+  return runSteps(commonSteps, module, context);
+}
 
-Error lowerForTarget(Module& module, Context& context) { return runSteps(targetSteps, module, context); }
+Error lowerForTarget(Module& module, Context& context) {
+  return runSteps(targetSteps, module, context);
+}
 
 Error runPass(StringRef name, Module& module, Context& context) {
   for (const Step& step : concat<const Step>(commonSteps, targetSteps)) {

@@ -14,7 +14,8 @@ void readFromMemory(Instruction& load, Value* offset) {
   IRBuilder<> builder(&load);
   Value* address = loadArgument(builder, builder.getInt64Ty(), blockAddressOffset);
   const auto [varying, constant] = splitConstantTerm(offset);
-  if (varying != nullptr) address = builder.CreateAdd(address, builder.CreateSExt(varying, address->getType()));
+  if (varying != nullptr)
+    address = builder.CreateAdd(address, builder.CreateSExt(varying, address->getType()));
   redirect(load, Address{.offset = address}.plus(builder, constant));
   load.setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load.getContext(), {}));
 }

@@ -20,13 +20,15 @@ bool staysPrivate(AllocaInst* local) {
     for (Use& use : pointers[i]->uses()) {
       auto* user = cast<Instruction>(use.getUser());
       if (accessedPointer(*user) == &use) continue;
-      if (!isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst, ICmpInst>(user)) return false;
+      if (!isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst, ICmpInst>(user))
+        return false;
       combiners.push_back(user);
       if (!isa<ICmpInst>(user)) pointers.insert(user);
     }
   }
   const auto isOwn = [&](Value* operand) {
-    return !operand->getType()->isPointerTy() || isa<UndefValue>(operand) || pointers.contains(operand);
+    return !operand->getType()->isPointerTy() || isa<UndefValue>(operand) ||
+           pointers.contains(operand);
   };
   return all_of(combiners, [&](User* user) { return all_of(user->operands(), isOwn); });
 }

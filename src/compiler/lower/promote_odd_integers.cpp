@@ -38,7 +38,8 @@ class Promoter : public ValueRewriter {
   Value* extended(IRBuilder<>& builder, Value* value, bool isSigned) {
     Value* wide = partsOf(value).front();
     if (!isSigned || wide == value) return wide;
-    const unsigned spare = wide->getType()->getIntegerBitWidth() - value->getType()->getIntegerBitWidth();
+    const unsigned spare =
+        wide->getType()->getIntegerBitWidth() - value->getType()->getIntegerBitWidth();
     return builder.CreateAShr(builder.CreateShl(wide, spare), spare);
   }
 
@@ -47,18 +48,21 @@ class Promoter : public ValueRewriter {
       return extended(builder, instruction.getOperand(index), isSigned);
     };
     if (auto* test = dyn_cast<ICmpInst>(&instruction)) {
-      return builder.CreateICmp(test->getPredicate(), operand(0, test->isSigned()), operand(1, test->isSigned()));
+      return builder.CreateICmp(test->getPredicate(), operand(0, test->isSigned()),
+                                operand(1, test->isSigned()));
     }
     if (auto* operation = dyn_cast<BinaryOperator>(&instruction)) {
       const Instruction::BinaryOps opcode = operation->getOpcode();
       const bool divides = opcode == Instruction::SDiv || opcode == Instruction::SRem;
-      return builder.CreateBinOp(opcode, operand(0, divides || opcode == Instruction::AShr), operand(1, divides));
+      return builder.CreateBinOp(opcode, operand(0, divides || opcode == Instruction::AShr),
+                                 operand(1, divides));
     }
     auto* conversion = dyn_cast<CastInst>(&instruction);
     if (conversion == nullptr || isa<BitCastInst>(conversion)) return nullptr;
     const bool isSigned = isa<SExtInst, SIToFPInst>(conversion);
     Type* type = promoted(conversion->getType());
-    if (conversion->isIntegerCast()) return builder.CreateIntCast(operand(0, isSigned), type, isSigned);
+    if (conversion->isIntegerCast())
+      return builder.CreateIntCast(operand(0, isSigned), type, isSigned);
     return builder.CreateCast(conversion->getOpcode(), operand(0, isSigned), type);
   }
 };

@@ -14,14 +14,22 @@ using schedule::Wait;
 
 std::optional<Wait> waitOf(const Instruction& instruction) {
   switch (primitiveOf(instruction).value_or(Primitive::ThreadRank)) {
-    case Primitive::Barrier: return Wait::Barrier;
-    case Primitive::Yield: return Wait::Yield;
-    case Primitive::Converge: return Wait::Converge;
-    case Primitive::ActiveMask: return Wait::ActiveMask;
-    case Primitive::WarpBarrier: return Wait::WarpBarrier;
-    case Primitive::Shuffle: return Wait::Shuffle;
-    case Primitive::Ballot: return Wait::Ballot;
-    default: return std::nullopt;
+    case Primitive::Barrier:
+      return Wait::Barrier;
+    case Primitive::Yield:
+      return Wait::Yield;
+    case Primitive::Converge:
+      return Wait::Converge;
+    case Primitive::ActiveMask:
+      return Wait::ActiveMask;
+    case Primitive::WarpBarrier:
+      return Wait::WarpBarrier;
+    case Primitive::Shuffle:
+      return Wait::Shuffle;
+    case Primitive::Ballot:
+      return Wait::Ballot;
+    default:
+      return std::nullopt;
   }
 }
 
@@ -74,7 +82,8 @@ void splitAtStops(Function& kernel, ArrayRef<CallInst*> stops) {
 
 class Resumer {
  public:
-  explicit Resumer(Function& kernel) : kernel_(kernel), builder_(kernel.getContext()), variables_(kernel) {}
+  explicit Resumer(Function& kernel)
+      : kernel_(kernel), builder_(kernel.getContext()), variables_(kernel) {}
 
   void run(ArrayRef<CallInst*> stops, Instruction& slots) {
     BasicBlock* start = kernel_.getEntryBlock().getSingleSuccessor();
@@ -95,7 +104,8 @@ class Resumer {
  private:
   AllocaInst* createVariable(const Twine& name, uint32_t initial = 0) {
     AllocaInst* variable = variables_.create(name);
-    IRBuilder<>(kernel_.getEntryBlock().getTerminator()).CreateStore(builder_.getInt32(initial), variable);
+    IRBuilder<>(kernel_.getEntryBlock().getTerminator())
+        .CreateStore(builder_.getInt32(initial), variable);
     return variable;
   }
 
@@ -111,7 +121,9 @@ class Resumer {
     verdict_ = createVariable("verdict", static_cast<uint32_t>(Verdict::Resume));
     operands_ = {createVariable("mask"), createVariable("value"), createVariable("lane")};
     AllocaInst* round = createVariable("round");
-    const auto block = [&](const Twine& name) { return BasicBlock::Create(kernel_.getContext(), name, &kernel_); };
+    const auto block = [&](const Twine& name) {
+      return BasicBlock::Create(kernel_.getContext(), name, &kernel_);
+    };
     BasicBlock* header = block("round");
     BasicBlock* resuming = block("dispatch");
     scheduling_ = block("schedule");
@@ -121,13 +133,14 @@ class Resumer {
     builder_.SetInsertPoint(header);
     builder_.CreateCondBr(isVerdict(Verdict::Resume), resuming, scheduling_);
     builder_.SetInsertPoint(resuming);
-    dispatch_ = builder_.CreateSwitch(builder_.CreateLShr(read(stop_), schedule::waitBits), scheduling_);
+    dispatch_ =
+        builder_.CreateSwitch(builder_.CreateLShr(read(stop_), schedule::waitBits), scheduling_);
 
     builder_.SetInsertPoint(scheduling_);
     builder_.CreateStore(builder_.CreateAdd(read(round), builder_.getInt32(1)), round);
     CallInst* answer = callLibrary(builder_, "__smelt_schedule", builder_.getInt64Ty(),
-                                {&slots, read(round), read(verdict_), read(stop_), read(operands_[0]),
-                                 read(operands_[1]), read(operands_[2])});
+                                   {&slots, read(round), read(verdict_), read(stop_),
+                                    read(operands_[0]), read(operands_[1]), read(operands_[2])});
     builder_.CreateStore(extractBits(builder_, answer, 0, builder_.getInt32Ty()), verdict_);
     builder_.CreateStore(extractBits(builder_, answer, 32, builder_.getInt32Ty()), result_);
     builder_.CreateCondBr(isVerdict(Verdict::AllDone), exit, header);
@@ -169,7 +182,8 @@ class Resumer {
 
 }  // namespace
 
-void makeResumable(Function& kernel, const LoopInfo& loops, ArrayRef<Loop*> spinLoops, Instruction& slots) {
+void makeResumable(Function& kernel, const LoopInfo& loops, ArrayRef<Loop*> spinLoops,
+                   Instruction& slots) {
   markRounds(kernel, loops, spinLoops);
   const auto order = to_vector(ReversePostOrderTraversal<Function*>(&kernel));
   SmallVector<CallInst*> stops;

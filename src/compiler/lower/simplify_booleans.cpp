@@ -26,14 +26,16 @@ Value* simplify(IRBuilder<>& builder, Instruction& instruction) {
     return nullptr;
   }
   if (isa<CastInst>(instruction)) {
-    return toNumber(builder, instruction.getOperand(0), type, isa<SExtInst, SIToFPInst>(instruction));
+    return toNumber(builder, instruction.getOperand(0), type,
+                    isa<SExtInst, SIToFPInst>(instruction));
   }
   auto* test = dyn_cast<ICmpInst>(&instruction);
   const bool isSigned = test != nullptr && test->isSigned();
   Value* left = toNumber(builder, instruction.getOperand(0), builder.getInt32Ty(), isSigned);
   Value* right = toNumber(builder, instruction.getOperand(1), builder.getInt32Ty(), isSigned);
   if (test != nullptr) return builder.CreateICmp(test->getPredicate(), left, right);
-  return lowestBit(builder, builder.CreateBinOp(cast<BinaryOperator>(instruction).getOpcode(), left, right));
+  return lowestBit(builder,
+                   builder.CreateBinOp(cast<BinaryOperator>(instruction).getOpcode(), left, right));
 }
 
 }  // namespace

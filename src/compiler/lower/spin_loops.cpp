@@ -20,7 +20,8 @@ bool drawsTicket(const Instruction& access) {
   const auto* update = dyn_cast<AtomicRMWInst>(&access);
   if (update == nullptr) return false;
   const auto* step = dyn_cast<Constant>(update->getValOperand());
-  return is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub, AtomicRMWInst::UIncWrap, AtomicRMWInst::UDecWrap},
+  return is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub, AtomicRMWInst::UIncWrap,
+                       AtomicRMWInst::UDecWrap},
                       update->getOperation()) &&
          (step == nullptr || !step->isNullValue());
 }
@@ -29,7 +30,8 @@ bool isSameEachRound(const Value* value, const Loop& loop, unsigned depth = 0) {
   constexpr unsigned maxDepth = 6;
   if (loop.isLoopInvariant(value)) return true;
   const auto* instruction = cast<Instruction>(value);
-  if (depth == maxDepth || isa<PHINode>(instruction) || instruction->isVolatile() || instruction->isAtomic()) {
+  if (depth == maxDepth || isa<PHINode>(instruction) || instruction->isVolatile() ||
+      instruction->isAtomic()) {
     return false;
   }
   return all_of(instruction->operands(),
@@ -53,13 +55,15 @@ bool polls(const Loop& loop) {
   return anyInstruction(loop, [&](Instruction& access) {
     const bool seesOthers = access.isVolatile() || access.isAtomic() || hasFence;
     return accessedPointer(access) != nullptr && seesOthers && !drawsTicket(access) &&
-           all_of(access.operands(), [&](const Value* operand) { return isSameEachRound(operand, loop); }) &&
+           all_of(access.operands(),
+                  [&](const Value* operand) { return isSameEachRound(operand, loop); }) &&
            decidesBranch(access, loop);
   });
 }
 
 bool hasBarrier(const Loop& loop) {
-  return anyInstruction(loop, [](const Instruction& each) { return primitiveOf(each) == Primitive::Barrier; });
+  return anyInstruction(
+      loop, [](const Instruction& each) { return primitiveOf(each) == Primitive::Barrier; });
 }
 
 }  // namespace

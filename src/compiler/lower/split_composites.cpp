@@ -12,7 +12,8 @@ namespace {
 
 unsigned scalarCount(Type* type) {
   if (auto* vector = dyn_cast<FixedVectorType>(type)) return vector->getNumElements();
-  if (type->isArrayTy()) return type->getArrayNumElements() * scalarCount(type->getArrayElementType());
+  if (type->isArrayTy())
+    return type->getArrayNumElements() * scalarCount(type->getArrayElementType());
   if (!type->isStructTy()) return 1;
   unsigned count = 0;
   for (Type* member : type->subtypes()) count += scalarCount(member);
@@ -23,7 +24,8 @@ unsigned scalarCount(Type* type) {
 unsigned scalarsBefore(Type* type, ArrayRef<unsigned> path) {
   unsigned count = 0;
   for (const unsigned index : path) {
-    for (unsigned i = 0; i < index; ++i) count += scalarCount(ExtractValueInst::getIndexedType(type, i));
+    for (unsigned i = 0; i < index; ++i)
+      count += scalarCount(ExtractValueInst::getIndexedType(type, i));
     type = ExtractValueInst::getIndexedType(type, index);
   }
   return count;
@@ -91,7 +93,8 @@ class CompositeSplitter : public ValueRewriter {
     return parts;
   }
 
-  static Value* choose(IRBuilder<>& builder, Value* index, uint64_t position, Value* yes, Value* no) {
+  static Value* choose(IRBuilder<>& builder, Value* index, uint64_t position, Value* yes,
+                       Value* no) {
     if (auto* known = dyn_cast<ConstantInt>(index)) return known->equalsInt(position) ? yes : no;
     Value* matches = builder.CreateICmpEQ(index, ConstantInt::get(index->getType(), position));
     return builder.CreateSelect(matches, yes, no);
@@ -121,7 +124,8 @@ class CompositeSplitter : public ValueRewriter {
     const unsigned to = element->getScalarSizeInBits();
     Parts parts;
     for (unsigned bit = 0; bit < from * sources.size(); bit += to) {
-      const auto covering = ArrayRef(sources).slice(bit / from, divideCeil((bit % from) + to, from));
+      const auto covering =
+          ArrayRef(sources).slice(bit / from, divideCeil((bit % from) + to, from));
       Value* bits = joinBits(builder, covering, builder.getIntNTy(covering.size() * from));
       parts.push_back(extractBits(builder, bits, bit % from, element));
     }
@@ -148,7 +152,8 @@ class CompositeSplitter : public ValueRewriter {
     };
     Type* type = instruction.getType()->getScalarType();
     if (auto* call = dyn_cast<IntrinsicInst>(&instruction)) {
-      return builder.CreateIntrinsic(type, call->getIntrinsicID(), map_to_vector(call->args(), elementOf));
+      return builder.CreateIntrinsic(type, call->getIntrinsicID(),
+                                     map_to_vector(call->args(), elementOf));
     }
     Instruction* scalar = instruction.clone();
     scalar->mutateType(type);

@@ -1,6 +1,5 @@
 #include "compiler/lower/split_wide_integers.h"
 
-
 #include "compiler/lower/ir_helpers.h"
 #include "compiler/lower/value_rewriter.h"
 
@@ -11,16 +10,16 @@ namespace {
 constexpr unsigned limbBits = 64;
 
 using Limbs = ValueRewriter::Parts;
-/// Folds away the many operations on limbs that are zero.
-using Builder = IRBuilder<>;
 
-Value* asLimb(Builder& builder, Value* condition) {
+Value* asLimb(IRBuilder<>& builder, Value* condition) {
   return builder.CreateSelect(condition, builder.getInt64(1), builder.getInt64(0));
 }
 
-Limbs addOrSubtract(Builder& builder, Instruction::BinaryOps opcode, const Limbs& x, const Limbs& y) {
+Limbs addOrSubtract(IRBuilder<>& builder, Instruction::BinaryOps opcode, const Limbs& x,
+                    const Limbs& y) {
   const auto wraps = [&](Value* before, Value* after) {
-    return opcode == Instruction::Add ? builder.CreateICmpULT(after, before) : builder.CreateICmpUGT(after, before);
+    return opcode == Instruction::Add ? builder.CreateICmpULT(after, before)
+                                      : builder.CreateICmpUGT(after, before);
   };
   Limbs result;
   Value* carry = builder.getInt64(0);
@@ -32,15 +31,17 @@ Limbs addOrSubtract(Builder& builder, Instruction::BinaryOps opcode, const Limbs
   return result;
 }
 
-Value* multiplyHigh(Builder& builder, Value* x, Value* y) {
+Value* multiplyHigh(IRBuilder<>& builder, Value* x, Value* y) {
   const auto low = [&](Value* value) { return builder.CreateAnd(value, 0xffffffff); };
   const auto high = [&](Value* value) { return builder.CreateLShr(value, 32); };
-  Value* first = builder.CreateAdd(builder.CreateMul(high(x), low(y)), high(builder.CreateMul(low(x), low(y))));
+  Value* first = builder.CreateAdd(builder.CreateMul(high(x), low(y)),
+                                   high(builder.CreateMul(low(x), low(y))));
   Value* second = builder.CreateAdd(builder.CreateMul(low(x), high(y)), low(first));
-  return builder.CreateAdd(builder.CreateMul(high(x), high(y)), builder.CreateAdd(high(first), high(second)));
+  return builder.CreateAdd(builder.CreateMul(high(x), high(y)),
+                           builder.CreateAdd(high(first), high(second)));
 }
 
-Limbs multiply(Builder& builder, const Limbs& x, const Limbs& y) {
+Limbs multiply(IRBuilder<>& builder, const Limbs& x, const Limbs& y) {
   const size_t count = x.size();
   Limbs total(count, builder.getInt64(0));
   for (size_t i = 0; i < count; ++i) {
@@ -54,11 +55,12 @@ Limbs multiply(Builder& builder, const Limbs& x, const Limbs& y) {
   return total;
 }
 
-Limbs shift(Builder& builder, Instruction::BinaryOps opcode, Limbs x, Value* amount) {
+Limbs shift(IRBuilder<>& builder, Instruction::BinaryOps opcode, Limbs x, Value* amount) {
   // With the limbs reversed, a left shift also takes from the limbs that follow.
   const bool left = opcode == Instruction::Shl;
   const size_t count = x.size();
-  Value* fill = opcode == Instruction::AShr ? builder.CreateAShr(x.back(), limbBits - 1) : builder.getInt64(0);
+  Value* fill = opcode == Instruction::AShr ? builder.CreateAShr(x.back(), limbBits - 1)
+                                            : builder.getInt64(0);
   if (left) std::ranges::reverse(x);
   x.resize((2 * count) + 1, fill);
 
@@ -67,7 +69,8 @@ Limbs shift(Builder& builder, Instruction::BinaryOps opcode, Limbs x, Value* amo
   for (size_t i = 0; i <= count; ++i) {
     Value* limb = x[i];
     for (size_t by = 1; by < count; ++by) {
-      limb = builder.CreateSelect(builder.CreateICmpEQ(wholeLimbs, builder.getInt64(by)), x[i + by], limb);
+      limb = builder.CreateSelect(builder.CreateICmpEQ(wholeLimbs, builder.getInt64(by)), x[i + by],
+                                  limb);
     }
     moved.push_back(limb);
   }
@@ -77,8 +80,9 @@ Limbs shift(Builder& builder, Instruction::BinaryOps opcode, Limbs x, Value* amo
   Limbs result;
   for (size_t i = 0; i < count; ++i) {
     // In two steps, so that neither is by the whole width.
-    Value* incoming = builder.CreateBinOp(back, builder.CreateBinOp(back, moved[i + 1], builder.getInt64(1)),
-                                          builder.CreateXor(bits, limbBits - 1));
+    Value* incoming =
+        builder.CreateBinOp(back, builder.CreateBinOp(back, moved[i + 1], builder.getInt64(1)),
+                            builder.CreateXor(bits, limbBits - 1));
     result.push_back(builder.CreateOr(builder.CreateBinOp(forth, moved[i], bits), incoming));
   }
   if (left) std::ranges::reverse(result);
@@ -86,16 +90,18 @@ Limbs shift(Builder& builder, Instruction::BinaryOps opcode, Limbs x, Value* amo
 }
 
 /// The highest limb that differs decides.
-Value* compare(Builder& builder, const ICmpInst& test, const Limbs& x, const Limbs& y) {
+Value* compare(IRBuilder<>& builder, const ICmpInst& test, const Limbs& x, const Limbs& y) {
   Value* result = builder.CreateICmp(test.getUnsignedPredicate(), x[0], y[0]);
   for (size_t i = 1; i < x.size(); ++i) {
-    const CmpInst::Predicate predicate = i + 1 == x.size() ? test.getPredicate() : test.getUnsignedPredicate();
-    result = builder.CreateSelect(builder.CreateICmpEQ(x[i], y[i]), result, builder.CreateICmp(predicate, x[i], y[i]));
+    const CmpInst::Predicate predicate =
+        i + 1 == x.size() ? test.getPredicate() : test.getUnsignedPredicate();
+    result = builder.CreateSelect(builder.CreateICmpEQ(x[i], y[i]), result,
+                                  builder.CreateICmp(predicate, x[i], y[i]));
   }
   return result;
 }
 
-Limbs resize(Builder& builder, Limbs x, Type* type, bool isSigned) {
+Limbs resize(IRBuilder<>& builder, Limbs x, Type* type, bool isSigned) {
   if (type->getIntegerBitWidth() <= limbBits) return {builder.CreateTrunc(x.front(), type)};
   x.back() = builder.CreateIntCast(x.back(), builder.getInt64Ty(), isSigned);
   x.resize(type->getIntegerBitWidth() / limbBits,
@@ -103,7 +109,8 @@ Limbs resize(Builder& builder, Limbs x, Type* type, bool isSigned) {
   return x;
 }
 
-std::optional<Limbs> compute(Builder& builder, const BinaryOperator& operation, const Limbs& x, const Limbs& y) {
+std::optional<Limbs> compute(IRBuilder<>& builder, const BinaryOperator& operation, const Limbs& x,
+                             const Limbs& y) {
   const Instruction::BinaryOps opcode = operation.getOpcode();
   if (operation.isIntDivRem()) return std::nullopt;
   if (operation.isShift()) return shift(builder, opcode, x, y.front());
@@ -129,9 +136,7 @@ class WideSplitter : public ValueRewriter {
     return limbs;
   }
 
-  std::optional<Limbs> rewrite(IRBuilder<>& /*plain*/, Instruction& instruction) override {
-    Builder builder(instruction.getContext());
-    builder.SetInsertPoint(&instruction);
+  std::optional<Limbs> rewrite(IRBuilder<>& builder, Instruction& instruction) override {
     const Limbs x = partsOf(instruction.getOperand(0));
     if (isa<TruncInst, ZExtInst, SExtInst>(instruction)) {
       return resize(builder, x, instruction.getType(), isa<SExtInst>(instruction));
@@ -148,6 +153,8 @@ class WideSplitter : public ValueRewriter {
 
 }  // namespace
 
-Error splitWideIntegers(Function& function, Context& context) { return WideSplitter().run(function); }
+Error splitWideIntegers(Function& function, Context& context) {
+  return WideSplitter().run(function);
+}
 
 }  // namespace smelt::lower

@@ -17,6 +17,9 @@ struct Target {
   bool hasFusedMultiplyAdd = false;
   /// Float division and square root are correctly rounded.
   bool hasExactDivide = false;
+  /// The driver fuses a product with a sum when it may, and NVIDIA's then keeps subnormals, which
+  /// its Fma flushes.
+  bool fusesByItself = false;
   bool gainsByUnrolling = false;
   bool includesLavapipe = false;
   /// How much of the argument block can be read without going through memory.
@@ -40,11 +43,13 @@ inline constexpr Target nativeVulkanTarget = {
     .hasVectorAccess = true,
     .hasFloatAtomics = true,
     .hasFusedMultiplyAdd = true,
+    .fusesByItself = true,
     .gainsByUnrolling = true,
     .inlineArgumentBytes = 256,
 };
 
 /// Any other Vulkan device.
-inline constexpr Target portableVulkanTarget = {.includesLavapipe = true, .inlineArgumentBytes = 128};
+inline constexpr Target portableVulkanTarget = {.includesLavapipe = true,
+                                                .inlineArgumentBytes = 128};
 
 }  // namespace smelt::lower

@@ -53,11 +53,14 @@ void unifyArrayTypes(Function& function, Context& context) {
   for (Instruction* access : collectAccesses(function)) {
     const Address address = Address::of(*access);
     const bool lacksViews = address.space() == Space::Shared && !context.target.hasSharedViews;
-    if (lacksViews || address.space() == Space::Local) accessesByArray[address.array].push_back(access);
+    if (lacksViews || address.space() == Space::Local)
+      accessesByArray[address.array].push_back(access);
   }
   for (const auto& [array, accesses] : accessesByArray) {
-    if (all_equal(map_range(accesses, [](Instruction* each) { return accessedType(*each); }))) continue;
-    const uint64_t wordBytes = isa<AllocaInst>(array) ? sizeof(uint32_t) : sharedWordBytes(function);
+    if (all_equal(map_range(accesses, [](Instruction* each) { return accessedType(*each); })))
+      continue;
+    const uint64_t wordBytes =
+        isa<AllocaInst>(array) ? sizeof(uint32_t) : sharedWordBytes(function);
     for (Instruction* access : accesses) moveWords(*access, wordBytes);
   }
 }

@@ -18,8 +18,8 @@ Value* elementwise(IRBuilder<>& builder, Instruction& instruction, Expand expand
   if (vector == nullptr) return expand(operands);
   Value* result = PoisonValue::get(vector);
   for (uint64_t i = 0; i < vector->getNumElements(); ++i) {
-    const SmallVector<Value*> elements =
-        map_to_vector<6>(operands, [&](Value* each) { return builder.CreateExtractElement(each, i); });
+    const SmallVector<Value*> elements = map_to_vector<6>(
+        operands, [&](Value* each) { return builder.CreateExtractElement(each, i); });
     result = builder.CreateInsertElement(result, expand(elements), i);
   }
   return result;
@@ -27,32 +27,44 @@ Value* elementwise(IRBuilder<>& builder, Instruction& instruction, Expand expand
 
 Value* callRoutine(IRBuilder<>& builder, Instruction& instruction, const Twine& name) {
   return elementwise(builder, instruction, [&](ArrayRef<Value*> operands) {
-    return callLibrary(builder, "__smelt_" + name, instruction.getType()->getScalarType(), operands);
+    return callLibrary(builder, "__smelt_" + name, instruction.getType()->getScalarType(),
+                       operands);
   });
 }
 
-StringRef suffixOf(const Type* real) { return real->getScalarType()->isFloatTy() ? "_f32" : "_f64"; }
+StringRef suffixOf(const Type* real) {
+  return real->getScalarType()->isFloatTy() ? "_f32" : "_f64";
+}
 
 Value* convertWide(IRBuilder<>& builder, Instruction& conversion) {
   Type* from = conversion.getOperand(0)->getType();
   if (conversion.getType()->isIntegerTy(128) && from->isFloatingPointTy()) {
     const bool isSigned = cast<IntrinsicInst>(conversion).getIntrinsicID() == Intrinsic::fptosi_sat;
-    return callRoutine(builder, conversion, (isSigned ? "i128_from" : "u128_from") + suffixOf(from));
+    return callRoutine(builder, conversion,
+                       (isSigned ? "i128_from" : "u128_from") + suffixOf(from));
   }
   if (!from->isIntegerTy(128)) return nullptr;
-  return callRoutine(builder, conversion,
-                     (isa<SIToFPInst>(conversion) ? "i128_to" : "u128_to") + suffixOf(conversion.getType()));
+  return callRoutine(
+      builder, conversion,
+      (isa<SIToFPInst>(conversion) ? "i128_to" : "u128_to") + suffixOf(conversion.getType()));
 }
 
 /// A processor has no instruction for these, so it gets the accurate functions.
 Value* computeAccurately(IRBuilder<>& builder, Instruction& call, Primitive primitive) {
-  const auto use = [&](StringRef name) { return callLibrary(builder, name, call.getType(), call.getOperand(0)); };
+  const auto use = [&](StringRef name) {
+    return callLibrary(builder, name, call.getType(), call.getOperand(0));
+  };
   switch (primitive) {
-    case Primitive::ApproxExp2: return use("__nv_exp2f");
-    case Primitive::ApproxLog2: return use("__nv_log2f");
-    case Primitive::ApproxSin: return use("__nv_sinf");
-    case Primitive::ApproxCos: return use("__nv_cosf");
-    default: return nullptr;
+    case Primitive::ApproxExp2:
+      return use("__nv_exp2f");
+    case Primitive::ApproxLog2:
+      return use("__nv_log2f");
+    case Primitive::ApproxSin:
+      return use("__nv_sinf");
+    case Primitive::ApproxCos:
+      return use("__nv_cosf");
+    default:
+      return nullptr;
   }
 }
 

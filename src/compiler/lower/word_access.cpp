@@ -6,7 +6,10 @@ namespace smelt::lower {
 using namespace llvm;
 
 WordAccess::WordAccess(Instruction& access, uint64_t wordBytes)
-    : access_(access), builder_(&access), wordType_(builder_.getIntNTy(wordBytes * 8)), address_(Address::of(access)) {
+    : access_(access),
+      builder_(&access),
+      wordType_(builder_.getIntNTy(wordBytes * 8)),
+      address_(Address::of(access)) {
   if (accessedBytes(access) == wordBytes) return;
   Value* excess = builder_.CreateAnd(address_.offset, wordBytes - 1);
   address_.offset = builder_.CreateSub(address_.offset, excess);
@@ -46,7 +49,9 @@ Value* WordAccess::updateAtomically(Update update) {
   return old;
 }
 
-LoadInst* WordAccess::loadWord() { return builder_.CreateLoad(wordType_, address_.pointer(builder_)); }
+LoadInst* WordAccess::loadWord() {
+  return builder_.CreateLoad(wordType_, address_.pointer(builder_));
+}
 
 Value* WordAccess::extract(Value* word) {
   if (shift_ != nullptr) word = builder_.CreateLShr(word, shift_);
@@ -56,7 +61,8 @@ Value* WordAccess::extract(Value* word) {
 Value* WordAccess::insert(Value* word, Value* value) {
   Value* bits = builder_.CreateZExt(asInteger(builder_, value), wordType_);
   if (shift_ == nullptr) return bits;
-  Value* ones = builder_.getInt(APInt::getLowBitsSet(wordType_->getBitWidth(), accessedBytes(access_) * 8));
+  Value* ones =
+      builder_.getInt(APInt::getLowBitsSet(wordType_->getBitWidth(), accessedBytes(access_) * 8));
   Value* others = builder_.CreateAnd(word, builder_.CreateNot(builder_.CreateShl(ones, shift_)));
   return builder_.CreateOr(others, builder_.CreateShl(bits, shift_));
 }

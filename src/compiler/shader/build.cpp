@@ -24,7 +24,8 @@ llvm::Error addFunction(llvm::Function& source, Module& module, Callees& built) 
   structure(source, function, translator);
   if (const llvm::Instruction* unsupported = translator.unsupported()) {
     const auto* call = llvm::dyn_cast<llvm::CallInst>(unsupported);
-    const llvm::StringRef name = call != nullptr ? call->getCalledFunction()->getName() : unsupported->getOpcodeName();
+    const llvm::StringRef name =
+        call != nullptr ? call->getCalledFunction()->getName() : unsupported->getOpcodeName();
     return errorAt(*unsupported, "the operation '" + name + "' is not supported for this type");
   }
   return validate(function);

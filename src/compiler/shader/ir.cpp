@@ -34,7 +34,8 @@ void walk(const Region& region, Visitor visit) {
   }
 }
 
-bool anyInstruction(const Function& function, llvm::function_ref<bool(const Instruction&)> predicate) {
+bool anyInstruction(const Function& function,
+                    llvm::function_ref<bool(const Instruction&)> predicate) {
   bool found = false;
   walk(function.body, [&](const Instruction& instruction) {
     found = found || predicate(instruction) ||

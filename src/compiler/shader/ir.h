@@ -35,14 +35,37 @@ enum class Op : uint8_t {
 
 /// What an operation's operands and result have in common.
 enum class Shape : uint8_t {
-  Source, IntegerBinary, Bitwise, WordUnary, IntegerTest, FloatUnary, FloatBinary, FloatTernary,
-  FloatTest, Conversion, Select, Access, Other,
+  Source,
+  IntegerBinary,
+  Bitwise,
+  WordUnary,
+  IntegerTest,
+  FloatUnary,
+  FloatBinary,
+  FloatTernary,
+  FloatTest,
+  Conversion,
+  Select,
+  Access,
+  Other,
 };
 
 std::string_view nameOf(Op op);
 Shape shapeOf(Op op);
 
-enum class AtomicOperation : uint8_t { Exchange, Add, Sub, And, Or, Xor, SMin, SMax, UMin, UMax, FAdd };
+enum class AtomicOperation : uint8_t {
+  Exchange,
+  Add,
+  Sub,
+  And,
+  Or,
+  Xor,
+  SMin,
+  SMax,
+  UMin,
+  UMax,
+  FAdd
+};
 enum class Space : uint8_t { Global, Shared, Local };
 enum class Scope : uint8_t { Block, Device };
 
@@ -88,7 +111,9 @@ struct Function {
   Region body;
 
   /// The new instruction lives as long as the function, and is in no region yet.
-  Instruction* create(Instruction instruction) { return &storage_.emplace_back(std::move(instruction)); }
+  Instruction* create(Instruction instruction) {
+    return &storage_.emplace_back(std::move(instruction));
+  }
 
  private:
   std::deque<Instruction> storage_;
@@ -104,6 +129,7 @@ using Visitor = llvm::function_ref<void(const Instruction&)>;
 void walk(const Region& region, Visitor visit);
 
 /// Whether `function`, or one that it calls, has an instruction that satisfies `predicate`.
-bool anyInstruction(const Function& function, llvm::function_ref<bool(const Instruction&)> predicate);
+bool anyInstruction(const Function& function,
+                    llvm::function_ref<bool(const Instruction&)> predicate);
 
 }  // namespace smelt::shader

@@ -37,7 +37,8 @@ class Printer {
     for (const Instruction* instruction : region) {
       out_.indent(2 * depth);
       printHead(*instruction);
-      if (instruction->op == Op::If || instruction->op == Op::Loop) printBlock(instruction->body, depth);
+      if (instruction->op == Op::If || instruction->op == Op::Loop)
+        printBlock(instruction->body, depth);
       if (!instruction->otherwise.empty()) {
         out_ << " else";
         printBlock(instruction->otherwise, depth);
@@ -54,7 +55,8 @@ class Printer {
   }
 
   void printHead(const Instruction& instruction) {
-    if (!instruction.type.isVoid()) out_ << nameFor(instruction) << ": " << instruction.type << " = ";
+    if (!instruction.type.isVoid())
+      out_ << nameFor(instruction) << ": " << instruction.type << " = ";
     out_ << nameOf(instruction.op);
     printAttributes(instruction);
     const char* separator = " ";
@@ -71,11 +73,14 @@ class Printer {
       out_ << ' ' << instruction.immediate;
     }
     if (op == Op::Atomic) {
-      out_ << ' ' << pick(instruction.immediate, {"exchange", "add", "sub", "and", "or", "xor", "smin", "smax", "umin", "umax", "fadd"});
+      out_ << ' '
+           << pick(instruction.immediate, {"exchange", "add", "sub", "and", "or", "xor", "smin",
+                                           "smax", "umin", "umax", "fadd"});
     }
     if (shapeOf(op) == Shape::Access) {
       out_ << pick(memory.sharing, {"", " invariant", " volatile"}) << ' '
-           << (memory.array != nullptr ? nameFor(*memory.array) : pick(memory.space, {"global", "shared", "local"}));
+           << (memory.array != nullptr ? nameFor(*memory.array)
+                                       : pick(memory.space, {"global", "shared", "local"}));
     }
     if (op == Op::Fence) out_ << ' ' << pick(memory.scope, {"block", "device"});
     if (op == Op::Call) out_ << ' ' << instruction.callee->name;
@@ -100,7 +105,8 @@ class Printer {
     if (name.empty()) {
       const unsigned repeat = uses_[value.name]++;
       name = "%" + value.name;
-      if (value.name.empty() || repeat != 0) name += (value.name.empty() ? "" : "#") + std::to_string(repeat);
+      if (value.name.empty() || repeat != 0)
+        name += (value.name.empty() ? "" : "#") + std::to_string(repeat);
     }
     return name;
   }
@@ -112,6 +118,8 @@ class Printer {
 
 }  // namespace
 
-void print(const Function& function, llvm::raw_ostream& out) { Printer(out).printFunction(function); }
+void print(const Function& function, llvm::raw_ostream& out) {
+  Printer(out).printFunction(function);
+}
 
 }  // namespace smelt::shader

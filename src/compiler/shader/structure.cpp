@@ -33,8 +33,8 @@ class Structurer {
   void place(BasicBlock& block) {
     BasicBlock* dominator = dominators_.getNode(&block)->getIDom()->getBlock();
     const llvm::Loop* left = nullptr;
-    for (const llvm::Loop* loop = loops_.getLoopFor(dominator); loop != nullptr && !loop->contains(&block);
-         loop = loop->getParentLoop()) {
+    for (const llvm::Loop* loop = loops_.getLoopFor(dominator);
+         loop != nullptr && !loop->contains(&block); loop = loop->getParentLoop()) {
       left = loop;
     }
     if (left != nullptr) {
@@ -48,7 +48,8 @@ class Structurer {
   // added. A loop's header among them stands for its next round.
 
   Targets addNode(BasicBlock& block, Region& region) {
-    return loops_.isLoopHeader(&block) ? addLoop(*loops_.getLoopFor(&block), region) : addBlock(block, region);
+    return loops_.isLoopHeader(&block) ? addLoop(*loops_.getLoopFor(&block), region)
+                                       : addBlock(block, region);
   }
 
   Targets addBlock(BasicBlock& block, Region& region) {
@@ -68,7 +69,8 @@ class Structurer {
     const Blocks followers = loopFollowers_.lookup(&loop);
     declare(followers, region);
     for (llvm::PHINode& phi : loop.getHeader()->phis()) {
-      const Instruction* initial = translator_.valueOf(phi.getIncomingValueForBlock(loop.getLoopPreheader()));
+      const Instruction* initial =
+          translator_.valueOf(phi.getIncomingValueForBlock(loop.getLoopPreheader()));
       declareVariable(phi, Op::LoopVariable, region)->operands = {initial};
     }
     addBlock(*loop.getHeader(), append(region, {.op = Op::Loop})->body);
@@ -98,7 +100,8 @@ class Structurer {
     if (pending.empty()) return region;
     const Instruction* flag = flags_[&target];
     unusedFlags_.erase(flag);
-    const Instruction* isBound = append(region, {.op = Op::Read, .type = boolType, .operands = {flag}});
+    const Instruction* isBound =
+        append(region, {.op = Op::Read, .type = boolType, .operands = {flag}});
     return append(region, {.op = Op::If, .operands = {isBound}})->body;
   }
 
@@ -106,7 +109,8 @@ class Structurer {
     BasicBlock& block = *terminator.getParent();
     if (const auto* exit = llvm::dyn_cast<llvm::ReturnInst>(&terminator)) {
       Instruction* instruction = append(region, {.op = Op::Return});
-      if (const llvm::Value* result = exit->getReturnValue()) instruction->operands = {translator_.valueOf(result)};
+      if (const llvm::Value* result = exit->getReturnValue())
+        instruction->operands = {translator_.valueOf(result)};
       return {};
     }
     const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&terminator);
@@ -116,11 +120,13 @@ class Structurer {
     }
     if (branch->isUnconditional()) return addEdge(block, *branch->getSuccessor(0), region);
 
-    Instruction* choice = append(region, {.op = Op::If, .operands = {translator_.valueOf(branch->getCondition())}});
+    Instruction* choice =
+        append(region, {.op = Op::If, .operands = {translator_.valueOf(branch->getCondition())}});
     Targets pending = addEdge(block, *branch->getSuccessor(0), choice->body);
     const Targets others = addEdge(block, *branch->getSuccessor(1), choice->otherwise);
     // If one arm leaves, the other need not nest.
-    const bool bodyRests = others.empty() && (!pending.empty() || choice->body.size() > choice->otherwise.size());
+    const bool bodyRests =
+        others.empty() && (!pending.empty() || choice->body.size() > choice->otherwise.size());
     if (bodyRests || pending.empty()) {
       llvm::append_range(region, std::exchange(bodyRests ? choice->body : choice->otherwise, {}));
     }
@@ -136,9 +142,11 @@ class Structurer {
     for (const llvm::PHINode& phi : to.phis()) {
       const llvm::Value* value = phi.getIncomingValueForBlock(&from);
       if (llvm::isa<llvm::UndefValue>(value)) continue;
-      append(region, {.op = Op::Assign, .operands = {variables_[&phi], translator_.valueOf(value)}});
+      append(region,
+             {.op = Op::Assign, .operands = {variables_[&phi], translator_.valueOf(value)}});
     }
-    if (!repeats) append(region, {.op = Op::Assign, .operands = {flag, translator_.constant(boolType, 1)}});
+    if (!repeats)
+      append(region, {.op = Op::Assign, .operands = {flag, translator_.constant(boolType, 1)}});
     const llvm::Loop* loop = loops_.getLoopFor(&from);
     Targets pending;
     if (loop == nullptr || loop->contains(&to)) {
@@ -152,7 +160,8 @@ class Structurer {
 
   void declare(const Blocks& followers, Region& region) {
     for (BasicBlock* follower : followers) {
-      flags_[follower] = append(region, {.op = Op::Variable, .type = boolType,
+      flags_[follower] = append(region, {.op = Op::Variable,
+                                         .type = boolType,
                                          .operands = {translator_.constant(boolType, 0)},
                                          .name = ("to." + follower->getName()).str()});
       unusedFlags_.insert(flags_[follower]);
@@ -161,7 +170,8 @@ class Structurer {
   }
 
   Instruction* declareVariable(const llvm::PHINode& phi, Op op, Region& region) {
-    Instruction* variable = append(region, {.op = op, .type = translateType(phi.getType()), .name = phi.getName().str()});
+    Instruction* variable = append(
+        region, {.op = op, .type = translateType(phi.getType()), .name = phi.getName().str()});
     if (variable->type.isVoid()) translator_.reject(phi);
     variables_[&phi] = variable;
     return variable;
@@ -170,7 +180,10 @@ class Structurer {
   void readPhi(const llvm::PHINode& phi, Region& region) {
     const Instruction* variable = variables_.lookup(&phi);
     translator_.bind(&phi, variable == nullptr ? translator_.valueOf(phi.getIncomingValue(0))
-                                               : append(region, {.op = Op::Read, .type = variable->type, .operands = {variable}, .name = variable->name}));
+                                               : append(region, {.op = Op::Read,
+                                                                 .type = variable->type,
+                                                                 .operands = {variable},
+                                                                 .name = variable->name}));
   }
 
   void removeUnusedFlags(Region& region) {

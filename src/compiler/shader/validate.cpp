@@ -17,7 +17,8 @@ bool isWellTypedAccess(const Instruction& access) {
   const Type type = access.accessedType();
   const size_t values = access.op == Op::CompareExchange ? 2 : size_t{access.op != Op::Load};
   return takes(access, values, type, 1) && !type.isBool() &&
-         access.operands[0]->type.scalar == (memory.space == Space::Global ? Scalar::I64 : Scalar::I32) &&
+         access.operands[0]->type.scalar ==
+             (memory.space == Space::Global ? Scalar::I64 : Scalar::I32) &&
          (memory.space != Space::Local || memory.array->type == type);
 }
 
@@ -25,21 +26,33 @@ bool isWellTyped(const Instruction& instruction) {
   const Type type = instruction.type;
   const Type first = instruction.operands.empty() ? Type() : instruction.operands[0]->type;
   switch (shapeOf(instruction.op)) {
-    case Shape::Source: return instruction.operands.empty();
-    case Shape::IntegerBinary: return type.isInteger() && takes(instruction, 2, type);
-    case Shape::Bitwise: return !type.isFloat() && takes(instruction, 2, type);
-    case Shape::WordUnary: return type.scalar == Scalar::I32 && takes(instruction, 1, type);
-    case Shape::IntegerTest: return type.isBool() && first.isInteger() && takes(instruction, 2, first);
-    case Shape::FloatUnary: return type.isFloat() && takes(instruction, 1, type);
-    case Shape::FloatBinary: return type.isFloat() && takes(instruction, 2, type);
-    case Shape::FloatTernary: return type.isFloat() && takes(instruction, 3, type);
-    case Shape::FloatTest: return type.isBool() && first.isFloat() && takes(instruction, 2, first);
+    case Shape::Source:
+      return instruction.operands.empty();
+    case Shape::IntegerBinary:
+      return type.isInteger() && takes(instruction, 2, type);
+    case Shape::Bitwise:
+      return !type.isFloat() && takes(instruction, 2, type);
+    case Shape::WordUnary:
+      return type.scalar == Scalar::I32 && takes(instruction, 1, type);
+    case Shape::IntegerTest:
+      return type.isBool() && first.isInteger() && takes(instruction, 2, first);
+    case Shape::FloatUnary:
+      return type.isFloat() && takes(instruction, 1, type);
+    case Shape::FloatBinary:
+      return type.isFloat() && takes(instruction, 2, type);
+    case Shape::FloatTernary:
+      return type.isFloat() && takes(instruction, 3, type);
+    case Shape::FloatTest:
+      return type.isBool() && first.isFloat() && takes(instruction, 2, first);
     case Shape::Conversion:
       return takes(instruction, 1, first) && first != type && !first.isBool() &&
              type.isBool() == (instruction.op == Op::IsNan);
-    case Shape::Select: return first.isBool() && takes(instruction, 2, type, 1);
-    case Shape::Access: return isWellTypedAccess(instruction);
-    case Shape::Other: break;
+    case Shape::Select:
+      return first.isBool() && takes(instruction, 2, type, 1);
+    case Shape::Access:
+      return isWellTypedAccess(instruction);
+    case Shape::Other:
+      break;
   }
   if (instruction.op == Op::If) return takes(instruction, 1, {Scalar::Bool});
   if (instruction.op == Op::Read) return takes(instruction, 1, type);
@@ -53,8 +66,10 @@ class Validator {
     for (const Instruction* instruction : region) {
       const Op op = instruction->op;
       const bool leaves = op == Op::Break || op == Op::Return;
-      const bool isMisplaced = leaves && (instruction != region.back() || inLoop != (op == Op::Break));
-      if (isMisplaced || !isWellTyped(*instruction) || !seesOperands(*instruction)) return instruction;
+      const bool isMisplaced =
+          leaves && (instruction != region.back() || inLoop != (op == Op::Break));
+      if (isMisplaced || !isWellTyped(*instruction) || !seesOperands(*instruction))
+        return instruction;
       for (const Region* inner : {&instruction->body, &instruction->otherwise}) {
         if (const Instruction* wrong = check(*inner, inLoop || op == Op::Loop)) return wrong;
       }
@@ -67,7 +82,8 @@ class Validator {
  private:
   [[nodiscard]] bool seesOperands(const Instruction& instruction) const {
     return llvm::all_of(instruction.operands, [&](const Instruction* operand) {
-      return operand->op == Op::Constant || operand->op == Op::Parameter || visible_.contains(operand);
+      return operand->op == Op::Constant || operand->op == Op::Parameter ||
+             visible_.contains(operand);
     });
   }
 
@@ -79,8 +95,9 @@ class Validator {
 llvm::Error validate(const Function& function) {
   const Instruction* wrong = Validator().check(function.body, false);
   if (wrong == nullptr) return llvm::Error::success();
-  return llvm::createStringError("internal error: invalid '" + llvm::Twine(nameOf(wrong->op)) + "' in " +
-                                 function.name + ", from line " + llvm::Twine(wrong->line));
+  return llvm::createStringError("internal error: invalid '" + llvm::Twine(nameOf(wrong->op)) +
+                                 "' in " + function.name + ", from line " +
+                                 llvm::Twine(wrong->line));
 }
 
 }  // namespace smelt::shader

@@ -13,7 +13,9 @@ INLINE T classOf(T x) {
 OUTLINED float divideIntegers(float a, float b) {
   const bool isNegative = hasSign(a) != hasSign(b);
   if (!isFiniteNonZero(a) || !isFiniteNonZero(b)) {
-    const float reciprocal = isZero(b) ? infinity<float> : abs(b) == infinity<float> ? 0 : abs(classOf(b));
+    const float reciprocal = isZero(b)                   ? infinity<float>
+                             : abs(b) == infinity<float> ? 0
+                                                         : abs(classOf(b));
     return copysign(abs(classOf(a)) * reciprocal, isNegative ? -1.0F : 1.0F);
   }
   const auto [dividend, dividendExponent] = splitToInteger(a);
@@ -39,10 +41,12 @@ OUTLINED float sqrtIntegers(float x) {
   // The hardware's root is within a few dozen units of this 26- or 27-bit one.
   const float rough = __smelt_approx_sqrt(float(square));
   uint32_t root = uint32_t(rough);
-  root += int(__builtin_floorf(__smelt_approx_divide(float(int64_t(square - uint64_t(root) * root)), 2 * rough)));
+  root += int(__builtin_floorf(
+      __smelt_approx_divide(float(int64_t(square - uint64_t(root) * root)), 2 * rough)));
   if (uint64_t(root) * root > square) --root;
   if (uint64_t(root + 1) * (root + 1) <= square) ++root;
-  return roundToNearest<float>(false, uint64_t(root | uint32_t(uint64_t(root) * root != square)), (exponent - shift) / 2);
+  return roundToNearest<float>(false, uint64_t(root | uint32_t(uint64_t(root) * root != square)),
+                               (exponent - shift) / 2);
 }
 
 template <class T, class Wide>
@@ -64,18 +68,24 @@ INLINE T fmaIntegers(T a, T b, T c) {
   const int addendExponent = isZero(c) ? productExponent : zExponent - addendShift;
   const bool productLeads = productExponent >= addendExponent;
   const Wide first = productLeads ? product : addend;
-  const Wide second = shiftSticky(productLeads ? addend : product, __builtin_abs(productExponent - addendExponent));
+  const Wide second =
+      shiftSticky(productLeads ? addend : product, __builtin_abs(productExponent - addendExponent));
 
   const bool productIsNegative = hasSign(a) != hasSign(b);
   const bool subtracts = productIsNegative != hasSign(c), flips = subtracts && second > first;
   const Wide difference = flips ? second - first : first - second;
   const Wide sum = subtracts ? difference : first + second;
   const bool isNegative = (productLeads ? productIsNegative : hasSign(c)) != flips;
-  return roundToNearest<T>(isNegative && sum != 0, sum, productLeads ? productExponent : addendExponent);
+  return roundToNearest<T>(isNegative && sum != 0, sum,
+                           productLeads ? productExponent : addendExponent);
 }
 
-OUTLINED float fmaFloats(float a, float b, float c) { return fmaIntegers<float, uint64_t>(a, b, c); }
-OUTLINED double fmaDoubles(double a, double b, double c) { return fmaIntegers<double, Uint128>(a, b, c); }
+OUTLINED float fmaFloats(float a, float b, float c) {
+  return fmaIntegers<float, uint64_t>(a, b, c);
+}
+OUTLINED double fmaDoubles(double a, double b, double c) {
+  return fmaIntegers<double, Uint128>(a, b, c);
+}
 
 }  // namespace
 
@@ -94,7 +104,8 @@ EXPORT float __smelt_refined_divide(float a, float b) {
   const float second = fma(fma(-b, first, a), reciprocal, first);
   const float quotient = fma(fma(-b, second, a), reciprocal, second);
   const bool divisorFits = abs(b) > smallest && abs(b) < largest;
-  if (divisorFits && abs(a) > smallest && abs(a) < largest) [[likely]] return quotient;
+  if (divisorFits && abs(a) > smallest && abs(a) < largest) [[likely]]
+    return quotient;
   return divisorFits && isZero(a) ? first : divideIntegers(a, b);
 }
 
@@ -102,7 +113,8 @@ EXPORT float __smelt_refined_sqrt(float x) {
   const float reciprocal = __smelt_approx_rsqrt(x);
   const float first = x * reciprocal, half = 0.5F * reciprocal;
   const float root = fma(fma(-first, first, x), half, first);
-  if (x > 0x1p-100F && x < infinity<float>) [[likely]] return root;
+  if (x > 0x1p-100F && x < infinity<float>) [[likely]]
+    return root;
   return isZero(x) ? x : sqrtIntegers(x);
 }
 

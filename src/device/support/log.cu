@@ -20,7 +20,8 @@ INLINE uint32_t findTextArguments(const char* format) {
   for (; *format != 0; ++format) {
     const char each = *format;
     const char lower = char(each | 0x20);
-    const bool isLength = each == 'h' || lower == 'l' || each == 'j' || each == 'z' || each == 't' || each == 'q';
+    const bool isLength =
+        each == 'h' || lower == 'l' || each == 'j' || each == 'z' || each == 't' || each == 'q';
     const bool converts = inConversion && lower >= 'a' && lower <= 'z' && !isLength;
     if (converts && each == 's') texts |= argument;
     if (converts || (inConversion && each == '*')) argument <<= 1;
@@ -55,13 +56,17 @@ INLINE uint64_t* reserve(uint32_t words) {
       __atomic_fetch_add(&log->dropped, 1, __ATOMIC_RELAXED);
       return nullptr;
     }
-  } while (!__atomic_compare_exchange_n(&log->used, &used, used + bytes, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+  } while (!__atomic_compare_exchange_n(&log->used, &used, used + bytes, false, __ATOMIC_RELAXED,
+                                        __ATOMIC_RELAXED));
   return reinterpret_cast<uint64_t*>(log + 1) + used / 8;
 }
 
 /// Writes the record's fields after its header unless `record` is null, and returns its words.
-INLINE uint32_t fill(uint64_t* record, const char* format, const uint64_t* arguments, uint32_t count, uint32_t texts) {
-  const auto at = [&](uint32_t word) { return record == nullptr ? nullptr : reinterpret_cast<char*>(record + word); };
+INLINE uint32_t fill(uint64_t* record, const char* format, const uint64_t* arguments,
+                     uint32_t count, uint32_t texts) {
+  const auto at = [&](uint32_t word) {
+    return record == nullptr ? nullptr : reinterpret_cast<char*>(record + word);
+  };
   uint32_t words = 1 + copyText(format, at(1));
 #pragma nounroll
   for (uint32_t i = 0; i < count; ++i) {
@@ -75,7 +80,8 @@ INLINE uint32_t fill(uint64_t* record, const char* format, const uint64_t* argum
   return words;
 }
 
-INLINE void writeRecord(LogStream stream, const char* format, const uint64_t* arguments, uint32_t count, uint32_t texts) {
+INLINE void writeRecord(LogStream stream, const char* format, const uint64_t* arguments,
+                        uint32_t count, uint32_t texts) {
   const uint32_t words = fill(nullptr, format, arguments, count, texts);
   uint64_t* record = reserve(words);
   if (record == nullptr) return;
@@ -91,18 +97,29 @@ INLINE void writeRecord(LogStream stream, const char* format, const uint64_t* ar
 }  // namespace
 
 /// `pointers` has a bit for each argument that is a pointer; only those can be text.
-EXPORT int __smelt_printf(const char* format, const uint64_t* arguments, uint32_t count, uint32_t pointers) {
+EXPORT int __smelt_printf(const char* format, const uint64_t* arguments, uint32_t count,
+                          uint32_t pointers) {
   if (format == nullptr) return -1;
-  writeRecord(LogStream::Output, format, arguments, count, pointers == 0 ? 0 : pointers & findTextArguments(format));
+  writeRecord(LogStream::Output, format, arguments, count,
+              pointers == 0 ? 0 : pointers & findTextArguments(format));
   return int(count);
 }
 
-EXPORT void __assertfail(const char* message, const char* file, unsigned line, const char* function, size_t charSize) {
-  const uint64_t arguments[] = {uint64_t(file), line, uint64_t(function),
-                                uint64_t(__nvvm_read_ptx_sreg_ctaid_x()), uint64_t(__nvvm_read_ptx_sreg_ctaid_y()), uint64_t(__nvvm_read_ptx_sreg_ctaid_z()),
-                                uint64_t(__nvvm_read_ptx_sreg_tid_x()), uint64_t(__nvvm_read_ptx_sreg_tid_y()), uint64_t(__nvvm_read_ptx_sreg_tid_z()),
+EXPORT void __assertfail(const char* message, const char* file, unsigned line, const char* function,
+                         size_t charSize) {
+  const uint64_t arguments[] = {uint64_t(file),
+                                line,
+                                uint64_t(function),
+                                uint64_t(__nvvm_read_ptx_sreg_ctaid_x()),
+                                uint64_t(__nvvm_read_ptx_sreg_ctaid_y()),
+                                uint64_t(__nvvm_read_ptx_sreg_ctaid_z()),
+                                uint64_t(__nvvm_read_ptx_sreg_tid_x()),
+                                uint64_t(__nvvm_read_ptx_sreg_tid_y()),
+                                uint64_t(__nvvm_read_ptx_sreg_tid_z()),
                                 uint64_t(message)};
-  writeRecord(LogStream::Error, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", arguments, 10, 0b10'0000'0101);
+  writeRecord(LogStream::Error,
+              "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
+              arguments, 10, 0b10'0000'0101);
   fail(DeviceFault::Assertion);
 }
 

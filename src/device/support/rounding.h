@@ -24,7 +24,8 @@ INLINE T roundToNearest(bool isNegative, Wide digits, int exponent) {
   const int biased = exponent + (width - 1 - zeros) + bias<T>;
   const int subnormalShift = biased < 1 ? 1 - biased : 0;
   // Two bits beyond the result: the half, and whether anything lies below it.
-  const auto extended = Bits<T>(shiftSticky(digits << zeros, width - 3 - fractionBits<T> + subnormalShift));
+  const auto extended =
+      Bits<T>(shiftSticky(digits << zeros, width - 3 - fractionBits<T> + subnormalShift));
   const Bits<T> rounded = (extended + 1 + (extended >> 2 & 1)) >> 2;
   // The leading bit, and any carry out of it, add to the exponent.
   Bits<T> bits = rounded + (Bits<T>(biased + subnormalShift - 1) << fractionBits<T>);

@@ -36,7 +36,8 @@ INLINE Survey surveyWarp(const Slot* warp, uint32_t stop, uint32_t mask) {
     const Slot other = warp[lane];
     const uint32_t otherStop = other.stop & ~hasMoved;
     const Wait otherWait = waitOf(otherStop);
-    const bool isTogether = hasMask(wait) ? otherWait == wait && other.mask == mask : otherStop == stop;
+    const bool isTogether =
+        hasMask(wait) ? otherWait == wait && other.mask == mask : otherStop == stop;
     const bool isEarlier = otherWait >= Wait::Converge && otherStop < stop;
     const bool waitsForThis = hasMask(otherWait) && (other.mask >> laneOfThread() & 1) != 0;
     survey.together |= uint32_t(isTogether) << lane;
@@ -59,10 +60,11 @@ INLINE bool mayPass(const Survey& survey, Wait wait, uint32_t mask) {
 }  // namespace
 
 /// Every thread of the block calls this once a round, with the Verdict that it got last.
-EXPORT uint64_t __smelt_schedule(Slot* slots, uint32_t round, uint32_t lastVerdict, uint32_t stop, uint32_t mask,
-                                 uint32_t value, uint32_t sourceLane) {
+EXPORT uint64_t __smelt_schedule(Slot* slots, uint32_t round, uint32_t lastVerdict, uint32_t stop,
+                                 uint32_t mask, uint32_t value, uint32_t sourceLane) {
   const Wait wait = waitOf(stop);
-  slots[__smelt_thread_rank()] = {Verdict(lastVerdict) == Verdict::Resume ? stop | hasMoved : stop, mask, value};
+  slots[__smelt_thread_rank()] = {Verdict(lastVerdict) == Verdict::Resume ? stop | hasMoved : stop,
+                                  mask, value};
   if (wait != Wait::Done) lastLiveRound = round;
   if (wait > Wait::Barrier) lastBusyRound = round;
   __smelt_barrier();

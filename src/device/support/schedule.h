@@ -6,7 +6,16 @@
 namespace smelt::schedule {
 
 /// Why a thread has stopped.
-enum class Wait : uint8_t { Done, Barrier, Yield, Converge, ActiveMask, WarpBarrier, Shuffle, Ballot };
+enum class Wait : uint8_t {
+  Done,
+  Barrier,
+  Yield,
+  Converge,
+  ActiveMask,
+  WarpBarrier,
+  Shuffle,
+  Ballot
+};
 
 /// A stop holds a Wait in its low bits, and above them the place in the kernel. Places are
 /// numbered in the order in which lanes that run in lockstep would reach them.

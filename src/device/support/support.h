@@ -6,7 +6,8 @@
 
 extern "C" {
 __attribute__((device, const, nothrow)) smelt::image::LogHeader* __smelt_log_address();
-__attribute__((device, const, nothrow, nomerge)) unsigned __smelt_pipeline_constant(smelt::image::PipelineConstant which);
+__attribute__((device, const, nothrow, nomerge)) unsigned __smelt_pipeline_constant(
+    smelt::image::PipelineConstant which);
 }
 
 namespace smelt {
@@ -18,7 +19,8 @@ INLINE unsigned firstRankOfWarp() { return __smelt_thread_rank() - laneOfThread(
 
 /// Fewer than 32 only in a block's last warp.
 INLINE unsigned lanesInWarp() {
-  const unsigned rest = __smelt_pipeline_constant(image::PipelineConstant::ThreadsPerBlock) - firstRankOfWarp();
+  const unsigned rest =
+      __smelt_pipeline_constant(image::PipelineConstant::ThreadsPerBlock) - firstRankOfWarp();
   return rest < warpSize ? rest : warpSize;
 }
 

@@ -9,7 +9,8 @@ INLINE Uint128 magnitudeUpTo(T x, Uint128 limit) {
   if (!(abs(x) >= 1)) return 0;
   const auto [digits, exponent] = splitToInteger(x);
   if (!isFinite(x) || exponent + fractionBits<T> >= 128) return limit;
-  const Uint128 magnitude = exponent < 0 ? Uint128(digits >> -exponent) : Uint128(digits) << exponent;
+  const Uint128 magnitude =
+      exponent < 0 ? Uint128(digits >> -exponent) : Uint128(digits) << exponent;
   return magnitude < limit ? magnitude : limit;
 }
 

@@ -11,21 +11,26 @@ Value* findFrame(Lanes& lanes, Value* firstRank) {
   IRBuilder<>& builder = lanes.builder;
   Type* size = builder.getInt64Ty();
   Value* needed = builder.CreateIntrinsic(Intrinsic::coro_size, size, {});
-  Value* frameBytes = builder.CreateAnd(builder.CreateAdd(needed, builder.getInt64(frameAlignment - 1)), -frameAlignment);
+  Value* frameBytes = builder.CreateAnd(
+      builder.CreateAdd(needed, builder.getInt64(frameAlignment - 1)), -frameAlignment);
   const auto bytesBefore = [&](Value* rank) {
-    Value* groups = builder.CreateUDiv(builder.CreateAdd(rank, builder.getInt32(lanes.width - 1)), builder.getInt32(lanes.width));
+    Value* groups = builder.CreateUDiv(builder.CreateAdd(rank, builder.getInt32(lanes.width - 1)),
+                                       builder.getInt32(lanes.width));
     return builder.CreateMul(builder.CreateZExt(groups, size), frameBytes);
   };
   Type* pointer = builder.getPtrTy();
-  Value* reserve = loadFixed(builder, pointer, lanes.worker(), offsetof(image::CpuWorker, reserveScratch));
-  Value* scratch = builder.CreateCall(FunctionType::get(pointer, {pointer, size}, false), reserve,
-                                      {lanes.worker(), bytesBefore(loadThreadCount(builder, lanes.worker()))});
+  Value* reserve =
+      loadFixed(builder, pointer, lanes.worker(), offsetof(image::CpuWorker, reserveScratch));
+  Value* scratch =
+      builder.CreateCall(FunctionType::get(pointer, {pointer, size}, false), reserve,
+                         {lanes.worker(), bytesBefore(loadThreadCount(builder, lanes.worker()))});
   return builder.CreatePtrAdd(scratch, bytesBefore(firstRank));
 }
 
 }  // namespace
 
-Coroutine::Coroutine(Lanes& lanes, Value* firstRank) : lanes_(lanes), suspended_(lanes.createBlock("suspended")) {
+Coroutine::Coroutine(Lanes& lanes, Value* firstRank)
+    : lanes_(lanes), suspended_(lanes.createBlock("suspended")) {
   IRBuilder<>& builder = lanes.builder;
   Value* null = ConstantPointerNull::get(builder.getPtrTy());
   Value* id = builder.CreateIntrinsic(Intrinsic::coro_id, {builder.getInt32(0), null, null, null});
@@ -42,13 +47,16 @@ void Coroutine::finish() {
   IRBuilder<>& builder = lanes_.builder;
   stop(true);
   builder.SetInsertPoint(suspended_);
-  builder.CreateIntrinsic(Intrinsic::coro_end, {handle_, builder.getFalse(), ConstantTokenNone::get(builder.getContext())});
+  builder.CreateIntrinsic(Intrinsic::coro_end, {handle_, builder.getFalse(),
+                                                ConstantTokenNone::get(builder.getContext())});
   builder.CreateRet(handle_);
 }
 
 SwitchInst* Coroutine::stop(bool isFinal) {
   IRBuilder<>& builder = lanes_.builder;
-  Value* cause = builder.CreateIntrinsic(Intrinsic::coro_suspend, {ConstantTokenNone::get(builder.getContext()), builder.getInt1(isFinal)});
+  Value* cause = builder.CreateIntrinsic(
+      Intrinsic::coro_suspend,
+      {ConstantTokenNone::get(builder.getContext()), builder.getInt1(isFinal)});
   return builder.CreateSwitch(cause, suspended_);
 }
 

@@ -15,7 +15,8 @@ using namespace llvm;
 /// all groups of threads share.
 constexpr const char* passes =
     "coro-early,always-inline,"
-    "function(sroa,simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg),"
+    "function(sroa,simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,loop-mssa(licm),"
+    "simplifycfg),"
     "cgscc(coro-split),coro-cleanup,function(sroa,early-cse,simplifycfg,adce),globaldce";
 
 std::string processorName(const DeviceOptions& options) {
@@ -36,17 +37,22 @@ uint32_t featuresOf(const TargetMachine& machine) {
 Processor describe(std::string name, uint32_t features) {
   const bool hasGather = features == image::X86V3 || features == image::X86V4;
   // Without this feature LLVM gathers lane by lane, with a branch for each.
-  return {.name = std::move(name), .extraFeatures = hasGather ? "+fast-gather" : "",
-          .width = features == image::X86V4 ? 16U : 8U, .hasGather = hasGather, .hasScatter = features == image::X86V4};
+  return {.name = std::move(name),
+          .extraFeatures = hasGather ? "+fast-gather" : "",
+          .width = features == image::X86V4 ? 16U : 8U,
+          .hasGather = hasGather,
+          .hasScatter = features == image::X86V4};
 }
 
 }  // namespace
 
-Expected<Program> emit(const shader::Module& source, LLVMContext& context, const DeviceOptions& options) {
+Expected<Program> emit(const shader::Module& source, LLVMContext& context,
+                       const DeviceOptions& options) {
   const std::string name = processorName(options);
   auto machine = createTargetMachine(options.hostTriple, name);
   if (!machine) return machine.takeError();
-  Program program = {.module = std::make_unique<Module>("kernels", context), .features = featuresOf(**machine)};
+  Program program = {.module = std::make_unique<Module>("kernels", context),
+                     .features = featuresOf(**machine)};
   Module& module = *program.module;
   module.setTargetTriple(options.hostTriple);
   module.setDataLayout((*machine)->createDataLayout());

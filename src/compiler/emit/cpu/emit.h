@@ -16,6 +16,7 @@ struct Program {
 };
 
 /// The table lists the kernels in the order of `source`.
-llvm::Expected<Program> emit(const shader::Module& source, llvm::LLVMContext& context, const DeviceOptions& options);
+llvm::Expected<Program> emit(const shader::Module& source, llvm::LLVMContext& context,
+                             const DeviceOptions& options);
 
 }  // namespace smelt::cpu

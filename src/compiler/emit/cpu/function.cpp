@@ -23,8 +23,13 @@ bool lanesMayLeave(const shader::Region& region) {
 
 class FunctionEmitter {
  public:
-  FunctionEmitter(Output& output, Function& function, const shader::Function& source, unsigned width)
-      : output_(output), function_(function), source_(source), lanes_(function, source, width), builder_(lanes_.builder) {}
+  FunctionEmitter(Output& output, Function& function, const shader::Function& source,
+                  unsigned width)
+      : output_(output),
+        function_(function),
+        source_(source),
+        lanes_(function, source, width),
+        builder_(lanes_.builder) {}
 
   void emitKernel() {
     if (!function_.getReturnType()->isVoidTy()) coroutine_.emplace(lanes_, function_.getArg(1));
@@ -48,7 +53,8 @@ class FunctionEmitter {
  private:
   void emitBody(Value* mask) {
     for (const shader::Instruction* array : source_.arrays) {
-      lanes_.values[array] = lanes_.allocate(ArrayType::get(lanes_.vectorType(lanes_.typeOf(*array)), array->immediate), array->name);
+      lanes_.values[array] = lanes_.allocate(
+          ArrayType::get(lanes_.vectorType(lanes_.typeOf(*array)), array->immediate), array->name);
     }
     lanes_.setMask(mask);
     emitUntilEmpty(source_.body, lanes_.createBlock("exit"));
@@ -77,7 +83,8 @@ class FunctionEmitter {
   void emitStatement(const shader::Instruction& statement) {
     switch (statement.op) {
       case Op::If:
-        return lanes_.uniformity.varies(&statement) ? emitMaskedIf(statement) : emitUniformIf(statement);
+        return lanes_.uniformity.varies(&statement) ? emitMaskedIf(statement)
+                                                    : emitUniformIf(statement);
       case Op::Loop:
         return emitLoop(statement);
       case Op::Return:
@@ -96,7 +103,8 @@ class FunctionEmitter {
         if (coroutine_) coroutine_->suspend();
         return;
       case Op::Fence:
-        if (statement.memory.scope == shader::Scope::Device) builder_.CreateFence(AtomicOrdering::SequentiallyConsistent);
+        if (statement.memory.scope == shader::Scope::Device)
+          builder_.CreateFence(AtomicOrdering::SequentiallyConsistent);
         return;
       default:
         return;  // A warp's lanes are in step already.
@@ -108,7 +116,8 @@ class FunctionEmitter {
     BasicBlock* notTaken = lanes_.createBlock("else");
     BasicBlock* end = lanes_.createBlock("end");
     builder_.CreateCondBr(lanes_.valueOf(choice.operands[0]), taken, notTaken);
-    for (const auto& [block, region] : {std::pair(taken, &choice.body), std::pair(notTaken, &choice.otherwise)}) {
+    for (const auto& [block, region] :
+         {std::pair(taken, &choice.body), std::pair(notTaken, &choice.otherwise)}) {
       builder_.SetInsertPoint(block);
       emitRegion(*region);
       builder_.CreateBr(end);
@@ -120,8 +129,10 @@ class FunctionEmitter {
     Value* before = lanes_.mask();
     Value* condition = lanes_.valueOf(choice.operands[0]);
     Value* fromBody = emitArm(choice.body, builder_.CreateAnd(before, condition));
-    Value* fromOther = emitArm(choice.otherwise, builder_.CreateAnd(before, builder_.CreateNot(condition)));
-    if (!lanesMayLeave(choice.body) && !lanesMayLeave(choice.otherwise)) return lanes_.setMask(before);
+    Value* fromOther =
+        emitArm(choice.otherwise, builder_.CreateAnd(before, builder_.CreateNot(condition)));
+    if (!lanesMayLeave(choice.body) && !lanesMayLeave(choice.otherwise))
+      return lanes_.setMask(before);
     lanes_.setMask(builder_.CreateOr(fromBody, fromOther));
     skipIfEmpty(whenEmpty_);
   }
@@ -146,7 +157,8 @@ class FunctionEmitter {
   /// Such an arm is harmless with no lane active, and cheaper than a branch around it.
   static bool onlyMovesLanes(const shader::Region& region) {
     return all_of(region, [](const shader::Instruction* each) {
-      return each->op == Op::Break || (each->op == Op::Assign && each->operands[0]->op == Op::Variable);
+      return each->op == Op::Break ||
+             (each->op == Op::Assign && each->operands[0]->op == Op::Variable);
     });
   }
 
@@ -169,7 +181,8 @@ class FunctionEmitter {
     auto* memory = cast<AllocaInst>(lanes_.values.at(&variable));
     if (lanes_.uniformity.varies(&variable)) value = lanes_.broadcast(value);
     // Lanes that have left a loop never read its variables again.
-    if (variable.op == Op::Variable && value->getType()->isVectorTy()) return assignActive(memory, value);
+    if (variable.op == Op::Variable && value->getType()->isVectorTy())
+      return assignActive(memory, value);
     builder_.CreateStore(value, memory);
   }
 
@@ -185,13 +198,15 @@ class FunctionEmitter {
   }
 
   Value* emitValue(const shader::Instruction& instruction) {
-    if (shapeOf(instruction.op) == shader::Shape::Access) return emitAccess(lanes_, output_.processor, instruction);
+    if (shapeOf(instruction.op) == shader::Shape::Access)
+      return emitAccess(lanes_, output_.processor, instruction);
     if (instruction.op == Op::Call) return emitCall(instruction);
     Type* type = lanes_.typeOf(instruction);
     switch (instruction.op) {
       case Op::Variable:
       case Op::LoopVariable: {
-        Value* initial = instruction.operands.empty() ? Constant::getNullValue(type) : lanes_.valueOf(instruction.operands[0]);
+        Value* initial = instruction.operands.empty() ? Constant::getNullValue(type)
+                                                      : lanes_.valueOf(instruction.operands[0]);
         return declare(type->isVectorTy() ? lanes_.broadcast(initial) : initial, instruction.name);
       }
       case Op::Read:
@@ -207,11 +222,14 @@ class FunctionEmitter {
       case Op::Argument:
         return loadArgument(builder_, type, lanes_.worker(), instruction.immediate);
       case Op::Ballot:
-        return lanes_.bitsOf(builder_.CreateAnd(lanes_.mask(), lanes_.vectorOf(instruction.operands[0])));
+        return lanes_.bitsOf(
+            builder_.CreateAnd(lanes_.mask(), lanes_.vectorOf(instruction.operands[0])));
       case Op::Shuffle: {
         Value* value = lanes_.vectorOf(instruction.operands[0]);
-        Value* source = builder_.CreateAnd(lanes_.valueOf(instruction.operands[1]), lanes_.width - 1);
-        return type->isVectorTy() ? emitShuffle(lanes_, output_.processor, value, source) : builder_.CreateExtractElement(value, source);
+        Value* source =
+            builder_.CreateAnd(lanes_.valueOf(instruction.operands[1]), lanes_.width - 1);
+        return type->isVectorTy() ? emitShuffle(lanes_, output_.processor, value, source)
+                                  : builder_.CreateExtractElement(value, source);
       }
       default:
         return emitArithmetic(lanes_, instruction);
@@ -220,31 +238,43 @@ class FunctionEmitter {
 
   Value* emitCall(const shader::Instruction& call) {
     SmallVector<Value*> arguments = {lanes_.worker(), lanes_.mask()};
-    for (const shader::Instruction* operand : call.operands) arguments.push_back(lanes_.vectorOf(operand));
+    for (const shader::Instruction* operand : call.operands)
+      arguments.push_back(lanes_.vectorOf(operand));
     return builder_.CreateCall(helperFor(output_, *call.callee, lanes_.width), arguments);
   }
 
-  Value* rank() { return builder_.CreateAdd(lanes_.broadcast(function_.getArg(1)), lanes_.sequence(builder_.getInt32Ty())); }
+  Value* rank() {
+    return builder_.CreateAdd(lanes_.broadcast(function_.getArg(1)),
+                              lanes_.sequence(builder_.getInt32Ty()));
+  }
 
   /// For numbers as small as a rank, multiplying by a float's reciprocal divides exactly.
   Value* divideRank(Value* number, Value* divisor) {
     Type* real = lanes_.vectorType(builder_.getFloatTy());
-    Value* reciprocal = builder_.CreateFDiv(ConstantFP::get(builder_.getFloatTy(), 1), builder_.CreateSIToFP(divisor, builder_.getFloatTy()));
-    Value* centred = builder_.CreateFAdd(builder_.CreateSIToFP(number, real), ConstantFP::get(real, 0.5));
-    return builder_.CreateFPToSI(builder_.CreateFMul(centred, lanes_.broadcast(reciprocal)), number->getType());
+    Value* reciprocal = builder_.CreateFDiv(ConstantFP::get(builder_.getFloatTy(), 1),
+                                            builder_.CreateSIToFP(divisor, builder_.getFloatTy()));
+    Value* centred =
+        builder_.CreateFAdd(builder_.CreateSIToFP(number, real), ConstantFP::get(real, 0.5));
+    return builder_.CreateFPToSI(builder_.CreateFMul(centred, lanes_.broadcast(reciprocal)),
+                                 number->getType());
   }
 
   Value* threadIndex(uint64_t axis) {
     Value* rest = rank();
-    for (uint64_t lower = 0; lower < axis; ++lower) rest = divideRank(rest, loadBlockDim(builder_, lanes_.worker(), lower));
+    for (uint64_t lower = 0; lower < axis; ++lower)
+      rest = divideRank(rest, loadBlockDim(builder_, lanes_.worker(), lower));
     Value* size = loadBlockDim(builder_, lanes_.worker(), axis);
-    return builder_.CreateSub(rest, builder_.CreateMul(divideRank(rest, size), lanes_.broadcast(size)));
+    return builder_.CreateSub(rest,
+                              builder_.CreateMul(divideRank(rest, size), lanes_.broadcast(size)));
   }
 
   Value* pipelineConstant(image::PipelineConstant which) {
-    if (which == image::PipelineConstant::ThreadsPerBlock) return loadThreadCount(builder_, lanes_.worker());
-    if (which != image::PipelineConstant::SharedBytes) return loadBlockDim(builder_, lanes_.worker(), static_cast<uint64_t>(which));
-    return loadFixed(builder_, builder_.getInt32Ty(), lanes_.worker(), offsetof(image::CpuWorker, sharedBytes));
+    if (which == image::PipelineConstant::ThreadsPerBlock)
+      return loadThreadCount(builder_, lanes_.worker());
+    if (which != image::PipelineConstant::SharedBytes)
+      return loadBlockDim(builder_, lanes_.worker(), static_cast<uint64_t>(which));
+    return loadFixed(builder_, builder_.getInt32Ty(), lanes_.worker(),
+                     offsetof(image::CpuWorker, sharedBytes));
   }
 
   Value* noLanes() { return Constant::getNullValue(lanes_.vectorType(builder_.getInt1Ty())); }
@@ -264,10 +294,13 @@ Function* helperFor(Output& output, const shader::Function& source, unsigned wid
   if (function != nullptr) return function;
   LLVMContext& context = output.module.getContext();
   const auto vectorOf = [&](shader::Type type) -> Type* {
-    return type.isVoid() ? Type::getVoidTy(context) : FixedVectorType::get(scalarType(context, type), width);
+    return type.isVoid() ? Type::getVoidTy(context)
+                         : FixedVectorType::get(scalarType(context, type), width);
   };
-  SmallVector<Type*> parameters = {PointerType::getUnqual(context), vectorOf({shader::Scalar::Bool})};
-  for (const shader::Instruction* parameter : source.parameters) parameters.push_back(vectorOf(parameter->type));
+  SmallVector<Type*> parameters = {PointerType::getUnqual(context),
+                                   vectorOf({shader::Scalar::Bool})};
+  for (const shader::Instruction* parameter : source.parameters)
+    parameters.push_back(vectorOf(parameter->type));
   function = output.createFunction(source.name, vectorOf(source.result), parameters);
   FunctionEmitter(output, *function, source, width).emitHelper();
   return function;
@@ -276,7 +309,8 @@ Function* helperFor(Output& output, const shader::Function& source, unsigned wid
 }  // namespace
 
 Function* Output::createFunction(const Twine& name, Type* result, ArrayRef<Type*> parameters) {
-  Function* function = Function::Create(FunctionType::get(result, parameters, false), GlobalValue::InternalLinkage, name, module);
+  Function* function = Function::Create(FunctionType::get(result, parameters, false),
+                                        GlobalValue::InternalLinkage, name, module);
   function->setDoesNotThrow();
   function->addFnAttr("target-cpu", processor.name);
   function->addFnAttr("target-features", processor.extraFeatures);
@@ -290,8 +324,10 @@ Function* Output::createFunction(const Twine& name, Type* result, ArrayRef<Type*
 Function* emitThreadGroup(Output& output, const shader::Function& kernel, unsigned width) {
   IRBuilder<> types(output.module.getContext());
   Type* word = types.getInt32Ty();
-  const bool hasBarrier = shader::anyInstruction(kernel, [](const shader::Instruction& each) { return each.op == Op::Barrier; });
-  Function* function = output.createFunction(kernel.name + ".group", hasBarrier ? types.getPtrTy() : types.getVoidTy(),
+  const bool hasBarrier = shader::anyInstruction(
+      kernel, [](const shader::Instruction& each) { return each.op == Op::Barrier; });
+  Function* function = output.createFunction(kernel.name + ".group",
+                                             hasBarrier ? types.getPtrTy() : types.getVoidTy(),
                                              {types.getPtrTy(), word, word, word, word});
   function->addFnAttr(hasBarrier ? Attribute::PresplitCoroutine : Attribute::AlwaysInline);
   FunctionEmitter(output, *function, kernel, width).emitKernel();

@@ -15,7 +15,8 @@ struct Output {
   Processor processor;
   std::map<std::pair<const shader::Function*, unsigned>, llvm::Function*> helpers;  ///< By width.
 
-  llvm::Function* createFunction(const llvm::Twine& name, llvm::Type* result, llvm::ArrayRef<llvm::Type*> parameters);
+  llvm::Function* createFunction(const llvm::Twine& name, llvm::Type* result,
+                                 llvm::ArrayRef<llvm::Type*> parameters);
 };
 
 /// Emits the function that runs one group of a block's threads: (worker, rank of its first thread,

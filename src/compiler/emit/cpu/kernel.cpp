@@ -18,13 +18,18 @@ bool isWarpOperation(const shader::Instruction& instruction) {
 class KernelEmitter {
  public:
   KernelEmitter(Function& function, Function& group, unsigned width)
-      : function_(function), group_(group), width_(width), worker_(function.getArg(0)), builder_(createBlock("entry")) {}
+      : function_(function),
+        group_(group),
+        width_(width),
+        worker_(function.getArg(0)),
+        builder_(createBlock("entry")) {}
 
   void emit() {
     threads_ = loadThreadCount(builder_, worker_);
     const bool hasBarriers = !group_.getReturnType()->isVoidTy();
     if (hasBarriers) {
-      handles_ = builder_.CreateAlloca(builder_.getPtrTy(), builder_.getInt32(maxThreads / width_), "handles");
+      handles_ = builder_.CreateAlloca(builder_.getPtrTy(), builder_.getInt32(maxThreads / width_),
+                                       "handles");
       resumed_ = builder_.CreateAlloca(builder_.getInt1Ty(), nullptr, "resumed");
     }
     repeat(function_.getArg(1), function_.getArg(2), 1, [&](Value* block) {
@@ -38,9 +43,12 @@ class KernelEmitter {
   void startGroups(Value* block) {
     SmallVector<Value*> arguments = {worker_, nullptr};
     for (const uint64_t axis : {0, 1, 2}) {
-      Value* size = loadArgument(builder_, builder_.getInt32Ty(), worker_, offsetof(image::LaunchHeader, gridDim) + (axis * sizeof(uint32_t)));
+      Value* size =
+          loadArgument(builder_, builder_.getInt32Ty(), worker_,
+                       offsetof(image::LaunchHeader, gridDim) + (axis * sizeof(uint32_t)));
       size = builder_.CreateZExt(size, block->getType());
-      arguments.push_back(builder_.CreateTrunc(builder_.CreateURem(block, size), builder_.getInt32Ty()));
+      arguments.push_back(
+          builder_.CreateTrunc(builder_.CreateURem(block, size), builder_.getInt32Ty()));
       block = builder_.CreateUDiv(block, size);
     }
     forEachGroup([&](Value* rank) {
@@ -72,10 +80,13 @@ class KernelEmitter {
   }
 
   Value* handleOf(Value* rank) {
-    return builder_.CreateGEP(builder_.getPtrTy(), handles_, builder_.CreateUDiv(rank, builder_.getInt32(width_)));
+    return builder_.CreateGEP(builder_.getPtrTy(), handles_,
+                              builder_.CreateUDiv(rank, builder_.getInt32(width_)));
   }
 
-  void forEachGroup(function_ref<void(Value*)> body) { repeat(builder_.getInt32(0), threads_, width_, body); }
+  void forEachGroup(function_ref<void(Value*)> body) {
+    repeat(builder_.getInt32(0), threads_, width_, body);
+  }
 
   void repeat(Value* first, Value* end, uint64_t step, function_ref<void(Value*)> body) {
     BasicBlock* before = builder_.GetInsertBlock();
@@ -92,7 +103,9 @@ class KernelEmitter {
     builder_.SetInsertPoint(after);
   }
 
-  BasicBlock* createBlock(const Twine& name) { return BasicBlock::Create(function_.getContext(), name, &function_); }
+  BasicBlock* createBlock(const Twine& name) {
+    return BasicBlock::Create(function_.getContext(), name, &function_);
+  }
 
   Function& function_;
   Function& group_;
@@ -107,10 +120,12 @@ class KernelEmitter {
 }  // namespace
 
 Function* emitKernel(Output& output, const shader::Function& kernel) {
-  const unsigned width = shader::anyInstruction(kernel, isWarpOperation) ? warpSize : output.processor.width;
+  const unsigned width =
+      shader::anyInstruction(kernel, isWarpOperation) ? warpSize : output.processor.width;
   IRBuilder<> types(output.module.getContext());
-  Function* function = output.createFunction(kernel.name + ".cpu", types.getVoidTy(),
-                                             {types.getPtrTy(), types.getInt64Ty(), types.getInt64Ty()});
+  Function* function =
+      output.createFunction(kernel.name + ".cpu", types.getVoidTy(),
+                            {types.getPtrTy(), types.getInt64Ty(), types.getInt64Ty()});
   KernelEmitter(*function, *emitThreadGroup(output, kernel, width), width).emit();
   return function;
 }

@@ -6,13 +6,17 @@ namespace smelt::cpu {
 using namespace llvm;
 
 Lanes::Lanes(Function& function, const shader::Function& source, unsigned width)
-    : builder(BasicBlock::Create(function.getContext(), "entry", &function)), width(width),
-      uniformity(source, width), function_(function), mask_(allocate(vectorType(builder.getInt1Ty()), "active")) {}
+    : builder(BasicBlock::Create(function.getContext(), "entry", &function)),
+      width(width),
+      uniformity(source, width),
+      function_(function),
+      mask_(allocate(vectorType(builder.getInt1Ty()), "active")) {}
 
 Value* Lanes::valueOf(const shader::Instruction* value) {
   if (value->op != shader::Op::Constant) return values.at(value);
   Type* type = typeOf(*value);
-  return builder.CreateBitCast(builder.getIntN(type->getScalarSizeInBits(), value->immediate), type);
+  return builder.CreateBitCast(builder.getIntN(type->getScalarSizeInBits(), value->immediate),
+                               type);
 }
 
 Value* Lanes::broadcast(Value* value) {
@@ -62,13 +66,16 @@ AllocaInst* Lanes::allocate(Type* type, const Twine& name) {
   return memory;
 }
 
-BasicBlock* Lanes::createBlock(const Twine& name) { return BasicBlock::Create(builder.getContext(), name, &function_); }
+BasicBlock* Lanes::createBlock(const Twine& name) {
+  return BasicBlock::Create(builder.getContext(), name, &function_);
+}
 
 Type* scalarType(LLVMContext& context, shader::Type type) {
   if (type.isVoid()) return Type::getVoidTy(context);
   if (type.isBool()) return Type::getInt1Ty(context);
   if (type.isInteger()) return Type::getIntNTy(context, type.bytes() * 8);
-  return type.scalar == shader::Scalar::F32 ? Type::getFloatTy(context) : Type::getDoubleTy(context);
+  return type.scalar == shader::Scalar::F32 ? Type::getFloatTy(context)
+                                            : Type::getDoubleTy(context);
 }
 
 Value* loadFixed(IRBuilderBase& builder, Type* type, Value* record, uint64_t offset) {
@@ -78,17 +85,20 @@ Value* loadFixed(IRBuilderBase& builder, Type* type, Value* record, uint64_t off
 }
 
 Value* loadArgument(IRBuilderBase& builder, Type* type, Value* worker, uint64_t offset) {
-  Value* block = loadFixed(builder, builder.getPtrTy(), worker, offsetof(image::CpuWorker, arguments));
+  Value* block =
+      loadFixed(builder, builder.getPtrTy(), worker, offsetof(image::CpuWorker, arguments));
   return loadFixed(builder, type, block, offset);
 }
 
 Value* loadBlockDim(IRBuilderBase& builder, Value* worker, uint64_t axis) {
-  return loadFixed(builder, builder.getInt32Ty(), worker, offsetof(image::CpuWorker, blockDim) + (axis * sizeof(uint32_t)));
+  return loadFixed(builder, builder.getInt32Ty(), worker,
+                   offsetof(image::CpuWorker, blockDim) + (axis * sizeof(uint32_t)));
 }
 
 Value* loadThreadCount(IRBuilderBase& builder, Value* worker) {
   Value* count = loadBlockDim(builder, worker, 0);
-  for (const uint64_t axis : {1, 2}) count = builder.CreateMul(count, loadBlockDim(builder, worker, axis));
+  for (const uint64_t axis : {1, 2})
+    count = builder.CreateMul(count, loadBlockDim(builder, worker, axis));
   return count;
 }
 

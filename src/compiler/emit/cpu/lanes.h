@@ -38,11 +38,15 @@ class Lanes {
   llvm::Value* sequence(llvm::Type* element, int64_t stride = 1);
 
   llvm::Type* typeOf(const shader::Instruction& value);
-  llvm::VectorType* vectorType(llvm::Type* element) const { return llvm::FixedVectorType::get(element, width); }
+  llvm::VectorType* vectorType(llvm::Type* element) const {
+    return llvm::FixedVectorType::get(element, width);
+  }
 
   llvm::Value* mask() { return builder.CreateLoad(mask_->getAllocatedType(), mask_, "mask"); }
   void setMask(llvm::Value* active) { builder.CreateStore(active, mask_); }
-  llvm::Value* bitsOf(llvm::Value* flags) { return builder.CreateBitCast(flags, builder.getIntNTy(width)); }
+  llvm::Value* bitsOf(llvm::Value* flags) {
+    return builder.CreateBitCast(flags, builder.getIntNTy(width));
+  }
   llvm::Value* any(llvm::Value* flags) { return builder.CreateIsNotNull(bitsOf(flags)); }
 
   /// Emits a loop that runs `body` with the number of each active lane, in rising order.
@@ -64,10 +68,12 @@ class Lanes {
 llvm::Type* scalarType(llvm::LLVMContext& context, shader::Type type);
 
 /// Loads what does not change while a kernel runs: a field of the worker, or an argument.
-llvm::Value* loadFixed(llvm::IRBuilderBase& builder, llvm::Type* type, llvm::Value* record, uint64_t offset);
+llvm::Value* loadFixed(llvm::IRBuilderBase& builder, llvm::Type* type, llvm::Value* record,
+                       uint64_t offset);
 
 /// A kernel argument, or a field of the launch header.
-llvm::Value* loadArgument(llvm::IRBuilderBase& builder, llvm::Type* type, llvm::Value* worker, uint64_t offset);
+llvm::Value* loadArgument(llvm::IRBuilderBase& builder, llvm::Type* type, llvm::Value* worker,
+                          uint64_t offset);
 
 llvm::Value* loadBlockDim(llvm::IRBuilderBase& builder, llvm::Value* worker, uint64_t axis);
 llvm::Value* loadThreadCount(llvm::IRBuilderBase& builder, llvm::Value* worker);

@@ -31,8 +31,13 @@ AtomicRMWInst::BinOp operationOf(const shader::Instruction& access) {
 class AccessEmitter {
  public:
   AccessEmitter(Lanes& lanes, const Processor& processor, Type* element)
-      : lanes_(lanes), builder_(lanes.builder), processor_(processor), element_(element),
-        vector_(lanes.vectorType(element)), bytes_(element->getScalarSizeInBits() / 8), alignment_(bytes_) {}
+      : lanes_(lanes),
+        builder_(lanes.builder),
+        processor_(processor),
+        element_(element),
+        vector_(lanes.vectorType(element)),
+        bytes_(element->getScalarSizeInBits() / 8),
+        alignment_(bytes_) {}
 
   Value* emit(const shader::Instruction& access) {
     place_ = locate(access);
@@ -51,17 +56,25 @@ class AccessEmitter {
   Place locate(const shader::Instruction& access) {
     const shader::Instruction* index = access.operands[0];
     if (access.memory.space == Space::Global) return locateGlobal(index);
-    if (access.memory.space == Space::Local) return locateLocal(lanes_.valueOf(access.memory.array), lanes_.valueOf(index));
-    return {.base = loadFixed(builder_, builder_.getPtrTy(), lanes_.worker(), offsetof(image::CpuWorker, shared)),
-            .index = lanes_.valueOf(index), .scale = bytes_, .likelyStride = lanes_.uniformity.likelyStride(index)};
+    if (access.memory.space == Space::Local)
+      return locateLocal(lanes_.valueOf(access.memory.array), lanes_.valueOf(index));
+    return {.base = loadFixed(builder_, builder_.getPtrTy(), lanes_.worker(),
+                              offsetof(image::CpuWorker, shared)),
+            .index = lanes_.valueOf(index),
+            .scale = bytes_,
+            .likelyStride = lanes_.uniformity.likelyStride(index)};
   }
 
   /// The lanes' arrays are interleaved, so that one element of each makes a vector.
   Place locateLocal(Value* array, Value* index) {
     Value* first = builder_.CreateMul(index, ConstantInt::get(index->getType(), lanes_.width));
     Value* lane = lanes_.sequence(builder_.getInt32Ty());
-    if (index->getType()->isVectorTy()) return {.base = array, .index = builder_.CreateAdd(first, lane), .scale = bytes_};
-    return {.base = builder_.CreateGEP(element_, array, first), .index = lane, .scale = bytes_, .likelyStride = 1};
+    if (index->getType()->isVectorTy())
+      return {.base = array, .index = builder_.CreateAdd(first, lane), .scale = bytes_};
+    return {.base = builder_.CreateGEP(element_, array, first),
+            .index = lane,
+            .scale = bytes_,
+            .likelyStride = 1};
   }
 
   /// Peels off what all lanes share, which leaves less to do in vectors.
@@ -73,9 +86,12 @@ class AccessEmitter {
       const bool leftVaries = uniformity.varies(address->operands[0]);
       const shader::Instruction* common = address->operands[leftVaries ? 1 : 0];
       if (address->op == Op::Add && !uniformity.varies(common)) {
-        base = builder_.CreateAdd(base, builder_.CreateMul(lanes_.valueOf(common), builder_.getInt64(place.scale)));
-      } else if ((address->op == Op::Shl || address->op == Op::Mul) && leftVaries && common->op == Op::Constant) {
-        place.scale *= address->op == Op::Shl ? uint64_t{1} << (common->immediate % 64) : common->immediate;
+        base = builder_.CreateAdd(
+            base, builder_.CreateMul(lanes_.valueOf(common), builder_.getInt64(place.scale)));
+      } else if ((address->op == Op::Shl || address->op == Op::Mul) && leftVaries &&
+                 common->op == Op::Constant) {
+        place.scale *=
+            address->op == Op::Shl ? uint64_t{1} << (common->immediate % 64) : common->immediate;
       } else {
         break;
       }
@@ -95,7 +111,8 @@ class AccessEmitter {
   /// One pointer or a vector of them, as `index` is.
   Value* pointerTo(Value* index) {
     Type* wide = index->getType()->getWithNewBitWidth(64);
-    Value* offset = builder_.CreateMul(builder_.CreateIntCast(index, wide, place_.isSigned), ConstantInt::get(wide, place_.scale));
+    Value* offset = builder_.CreateMul(builder_.CreateIntCast(index, wide, place_.isSigned),
+                                       ConstantInt::get(wide, place_.scale));
     // Nothing may be reached from a null pointer, whatever the offset.
     if (isa<Constant>(place_.base)) {
       Value* start = builder_.CreatePtrToInt(place_.base, builder_.getInt64Ty());
@@ -106,23 +123,29 @@ class AccessEmitter {
   }
 
   [[nodiscard]] bool isUniform() const { return !place_.index->getType()->isVectorTy(); }
-  [[nodiscard]] bool mayBeConsecutive() const { return place_.likelyStride.value_or(0) * place_.scale == bytes_; }
+  [[nodiscard]] bool mayBeConsecutive() const {
+    return place_.likelyStride.value_or(0) * place_.scale == bytes_;
+  }
 
   /// Runs `fast` on lane 0's pointer if the guessed stride holds for the active lanes, else `slow`.
   Value* ifStrideHolds(function_ref<Value*(Value*)> fast, function_ref<Value*()> slow) {
     Value* first = builder_.CreateExtractElement(place_.index, uint64_t{0});
     Type* type = first->getType();
-    Value* expected = builder_.CreateAdd(lanes_.broadcast(first), lanes_.sequence(type, place_.likelyStride.value_or(0)));
+    Value* expected = builder_.CreateAdd(lanes_.broadcast(first),
+                                         lanes_.sequence(type, place_.likelyStride.value_or(0)));
     if (expected == place_.index) return fast(pointerTo(first));
-    Value* fails = lanes_.any(builder_.CreateAnd(lanes_.mask(), builder_.CreateICmpNE(place_.index, expected)));
+    Value* fails = lanes_.any(
+        builder_.CreateAnd(lanes_.mask(), builder_.CreateICmpNE(place_.index, expected)));
     if (type->isIntegerTy(32)) {
       constexpr uint32_t farFromWrapping = 0x7f000000;
-      fails = builder_.CreateOr(fails, builder_.CreateICmpUGT(first, builder_.getInt32(farFromWrapping)));
+      fails = builder_.CreateOr(fails,
+                                builder_.CreateICmpUGT(first, builder_.getInt32(farFromWrapping)));
     }
     BasicBlock* regular = lanes_.createBlock("regular");
     BasicBlock* irregular = lanes_.createBlock("irregular");
     BasicBlock* done = lanes_.createBlock("accessed");
-    builder_.CreateCondBr(fails, irregular, regular, MDBuilder(builder_.getContext()).createUnlikelyBranchWeights());
+    builder_.CreateCondBr(fails, irregular, regular,
+                          MDBuilder(builder_.getContext()).createUnlikelyBranchWeights());
     builder_.SetInsertPoint(regular);
     Value* quick = fast(pointerTo(first));
     builder_.CreateBr(done);
@@ -156,18 +179,24 @@ class AccessEmitter {
     place_.index = lanes_.broadcast(place_.index);
     value = lanes_.broadcast(value);
     if (!mayBeConsecutive()) return scatter(value);
-    ifStrideHolds([&](Value* first) { return builder_.CreateMaskedStore(value, first, alignment_, lanes_.mask()); },
-                  [&]() -> Value* {
-                    scatter(value);
-                    return nullptr;
-                  });
+    ifStrideHolds(
+        [&](Value* first) {
+          return builder_.CreateMaskedStore(value, first, alignment_, lanes_.mask());
+        },
+        [&]() -> Value* {
+          scatter(value);
+          return nullptr;
+        });
   }
 
   Value* gather() {
     if (processor_.hasGather && bytes_ >= sizeof(uint32_t)) {
-      return builder_.CreateMaskedGather(vector_, pointerTo(place_.index), alignment_, lanes_.mask(), zeros());
+      return builder_.CreateMaskedGather(vector_, pointerTo(place_.index), alignment_,
+                                         lanes_.mask(), zeros());
     }
-    return laneByLane({}, [&](Value* pointer, ArrayRef<Value*>) { return builder_.CreateLoad(element_, pointer); });
+    return laneByLane({}, [&](Value* pointer, ArrayRef<Value*>) {
+      return builder_.CreateLoad(element_, pointer);
+    });
   }
 
   void scatter(Value* value) {
@@ -175,40 +204,54 @@ class AccessEmitter {
       builder_.CreateMaskedScatter(value, pointerTo(place_.index), alignment_, lanes_.mask());
       return;
     }
-    laneByLane(value, [&](Value* pointer, ArrayRef<Value*> values) { return builder_.CreateStore(values[0], pointer); });
+    laneByLane(value, [&](Value* pointer, ArrayRef<Value*> values) {
+      return builder_.CreateStore(values[0], pointer);
+    });
   }
 
   Value* update(const shader::Instruction& access) {
     place_.index = lanes_.broadcast(place_.index);
-    const auto operands = map_to_vector(drop_begin(access.operands),
-                                        [&](const shader::Instruction* each) { return lanes_.vectorOf(each); });
+    const auto operands =
+        map_to_vector(drop_begin(access.operands),
+                      [&](const shader::Instruction* each) { return lanes_.vectorOf(each); });
     const bool compares = access.op == Op::CompareExchange;
     return laneByLane(operands, [&](Value* pointer, ArrayRef<Value*> values) -> Value* {
       constexpr AtomicOrdering relaxed = AtomicOrdering::Monotonic;
       if (access.memory.space == Space::Global) {
-        if (!compares) return builder_.CreateAtomicRMW(operationOf(access), pointer, values[0], alignment_, relaxed);
-        return builder_.CreateExtractValue(builder_.CreateAtomicCmpXchg(pointer, values[0], values[1], alignment_, relaxed, relaxed), 0);
+        if (!compares)
+          return builder_.CreateAtomicRMW(operationOf(access), pointer, values[0], alignment_,
+                                          relaxed);
+        return builder_.CreateExtractValue(
+            builder_.CreateAtomicCmpXchg(pointer, values[0], values[1], alignment_, relaxed,
+                                         relaxed),
+            0);
       }
       // One host thread runs the whole block, so nothing else touches its shared memory.
       Value* old = builder_.CreateLoad(element_, pointer);
-      builder_.CreateStore(compares ? builder_.CreateSelect(builder_.CreateICmpEQ(old, values[0]), values[1], old)
-                                    : buildAtomicRMWValue(operationOf(access), builder_, old, values[0]),
-                           pointer);
+      builder_.CreateStore(
+          compares ? builder_.CreateSelect(builder_.CreateICmpEQ(old, values[0]), values[1], old)
+                   : buildAtomicRMWValue(operationOf(access), builder_, old, values[0]),
+          pointer);
       return old;
     });
   }
 
   /// Calls `step` with each active lane's pointer and operands, and collects what it returns.
-  Value* laneByLane(ArrayRef<Value*> operands, function_ref<Value*(Value*, ArrayRef<Value*>)> step) {
+  Value* laneByLane(ArrayRef<Value*> operands,
+                    function_ref<Value*(Value*, ArrayRef<Value*>)> step) {
     Value* results = lanes_.spill(0, zeros());
     Value* indices = lanes_.spill(1, place_.index);
     SmallVector<Value*> spilled;
     for (Value* operand : operands) spilled.push_back(lanes_.spill(2 + spilled.size(), operand));
     lanes_.forEachLane([&](Value* lane) {
-      const auto read = [&](Type* type, Value* memory) -> Value* { return builder_.CreateLoad(type, builder_.CreateGEP(type, memory, lane)); };
+      const auto read = [&](Type* type, Value* memory) -> Value* {
+        return builder_.CreateLoad(type, builder_.CreateGEP(type, memory, lane));
+      };
       Value* pointer = pointerTo(read(place_.index->getType()->getScalarType(), indices));
-      Value* result = step(pointer, map_to_vector(spilled, [&](Value* memory) { return read(element_, memory); }));
-      if (!result->getType()->isVoidTy()) builder_.CreateStore(result, builder_.CreateGEP(element_, results, lane));
+      Value* result = step(
+          pointer, map_to_vector(spilled, [&](Value* memory) { return read(element_, memory); }));
+      if (!result->getType()->isVoidTy())
+        builder_.CreateStore(result, builder_.CreateGEP(element_, results, lane));
     });
     return builder_.CreateAlignedLoad(vector_, results, alignment_);
   }
@@ -238,7 +281,9 @@ Value* emitAccess(Lanes& lanes, const Processor& processor, const shader::Instru
 Value* emitShuffle(Lanes& lanes, const Processor& processor, Value* value, Value* source) {
   constexpr unsigned slotUnusedByGather = 2;
   return AccessEmitter(lanes, processor, lanes.builder.getInt32Ty())
-      .gatherFrom({.base = lanes.spill(slotUnusedByGather, value), .index = source, .scale = sizeof(uint32_t)});
+      .gatherFrom({.base = lanes.spill(slotUnusedByGather, value),
+                   .index = source,
+                   .scale = sizeof(uint32_t)});
 }
 
 }  // namespace smelt::cpu

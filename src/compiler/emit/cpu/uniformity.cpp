@@ -22,11 +22,13 @@ void Uniformity::visit(const shader::Region& region, const Nesting& nesting) {
     const Op op = instruction->op;
     if (derivesVarying(*instruction)) varying_.insert(instruction);
     if (op == Op::Variable) variableDepths_[instruction] = nesting.depth;
-    if (op == Op::Break && nesting.divergentDepth > nesting.loopDepth) varying_.insert(nesting.loop);
+    if (op == Op::Break && nesting.divergentDepth > nesting.loopDepth)
+      varying_.insert(nesting.loop);
     if (op == Op::Assign) {
       // All lanes that go round a loop again pass the one assignment of each loop variable.
       const Instruction* variable = instruction->operands[0];
-      const bool skipsLanes = variable->op == Op::Variable && nesting.divergentDepth > variableDepths_[variable];
+      const bool skipsLanes =
+          variable->op == Op::Variable && nesting.divergentDepth > variableDepths_[variable];
       if (skipsLanes || varies(instruction)) varying_.insert(variable);
     }
     if (op != Op::If && op != Op::Loop) continue;
@@ -56,7 +58,8 @@ bool Uniformity::derivesVarying(const Instruction& value) const {
       return varies(value.operands[1]);
     default:
       return value.memory.space == shader::Space::Local ||
-             llvm::any_of(value.operands, [&](const Instruction* operand) { return varies(operand); });
+             llvm::any_of(value.operands,
+                          [&](const Instruction* operand) { return varies(operand); });
   }
 }
 
@@ -73,16 +76,22 @@ std::optional<int64_t> Uniformity::likelyStride(const Instruction* value) {
 std::optional<int64_t> Uniformity::guessStride(const Instruction& value) {
   const Op op = value.op;
   if (op == Op::ThreadRank || op == Op::ThreadIndex) return value.immediate == 0 ? 1 : 0;
-  if (llvm::is_contained({Op::Parameter, Op::Variable, Op::Atomic, Op::CompareExchange, Op::Call}, op)) return std::nullopt;
-  const auto strides = llvm::map_to_vector(value.operands, [&](const Instruction* each) { return likelyStride(each); });
+  if (llvm::is_contained({Op::Parameter, Op::Variable, Op::Atomic, Op::CompareExchange, Op::Call},
+                         op))
+    return std::nullopt;
+  const auto strides = llvm::map_to_vector(
+      value.operands, [&](const Instruction* each) { return likelyStride(each); });
   if (llvm::all_of(strides, [](std::optional<int64_t> stride) { return stride == 0; })) return 0;
   if (op == Op::Select) return strides[1] == 0 ? strides[2] : strides[1];
-  if (llvm::is_contained({Op::Read, Op::LoopVariable, Op::Truncate, Op::ZeroExtend, Op::SignExtend}, op)) return strides[0];
+  if (llvm::is_contained({Op::Read, Op::LoopVariable, Op::Truncate, Op::ZeroExtend, Op::SignExtend},
+                         op))
+    return strides[0];
 
   const std::optional<int64_t> left = strides.front();
   const std::optional<int64_t> right = strides.back();
   if (strides.size() != 2 || !left || !right) return std::nullopt;
-  if (llvm::is_contained({Op::Add, Op::Or, Op::UMin, Op::UMax, Op::SMin, Op::SMax}, op)) return *left + *right;
+  if (llvm::is_contained({Op::Add, Op::Or, Op::UMin, Op::UMax, Op::SMin, Op::SMax}, op))
+    return *left + *right;
   if (op == Op::Sub) return *left - *right;
   if (op == Op::URem) return left;
   if (op == Op::UDiv || op == Op::SDiv) return 0;
@@ -90,7 +99,8 @@ std::optional<int64_t> Uniformity::guessStride(const Instruction& value) {
   return guessWithConstant(op, *left, value.operands[1]->immediate);
 }
 
-std::optional<int64_t> Uniformity::guessWithConstant(Op op, int64_t stride, uint64_t constant) const {
+std::optional<int64_t> Uniformity::guessWithConstant(Op op, int64_t stride,
+                                                     uint64_t constant) const {
   const bool isShift = op == Op::Shl || op == Op::LShr || op == Op::AShr;
   const int64_t factor = isShift ? int64_t{1} << (constant % 32) : static_cast<int32_t>(constant);
   if (op == Op::Mul || op == Op::Shl) return stride * factor;

@@ -15,7 +15,9 @@ class Uniformity {
   Uniformity(const shader::Function& function, unsigned width);
 
   /// False only if all active lanes are sure to agree.
-  [[nodiscard]] bool varies(const shader::Instruction* value) const { return varying_.contains(value); }
+  [[nodiscard]] bool varies(const shader::Instruction* value) const {
+    return varying_.contains(value);
+  }
 
   /// A guess at the step from each lane's value to the next lane's, to be checked at run time.
   std::optional<int64_t> likelyStride(const shader::Instruction* value);

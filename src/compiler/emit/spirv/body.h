@@ -6,12 +6,14 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "compiler/emit/spirv/interface.h"
+#include "compiler/lower/target.h"
 
 namespace smelt::spirv {
 
 struct Body {
   Writer& writer;
   Interface& interface;
+  const lower::Target& target;
   Words code;
   std::unordered_map<const shader::Instruction*, Id> ids;
 
@@ -26,12 +28,14 @@ struct Body {
   }
 
   Id idOf(const shader::Instruction* value) {
-    return value->op == shader::Op::Constant ? writer.constant(value->type, value->immediate) : ids.at(value);
+    return value->op == shader::Op::Constant ? writer.constant(value->type, value->immediate)
+                                             : ids.at(value);
   }
 
   Words operandsOf(const shader::Instruction& instruction) {
     Words operands;
-    for (const shader::Instruction* operand : instruction.operands) operands.emplace_back(idOf(operand));
+    for (const shader::Instruction* operand : instruction.operands)
+      operands.emplace_back(idOf(operand));
     return operands;
   }
 };

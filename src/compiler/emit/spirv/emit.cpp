@@ -18,17 +18,24 @@ using FunctionIds = std::map<const shader::Function*, Id>;
 
 class FunctionEmitter {
  public:
-  FunctionEmitter(Writer& writer, Interface& interface, FunctionIds& functions)
-      : writer_(writer), body_{.writer = writer, .interface = interface}, functions_(functions) {}
+  FunctionEmitter(Writer& writer, Interface& interface, const lower::Target& target,
+                  FunctionIds& functions)
+      : writer_(writer),
+        body_{.writer = writer, .interface = interface, .target = target},
+        functions_(functions) {}
 
   Id emit(const shader::Function& function) {
     const Id result = writer_.typeOf(function.result);
     Words signature = {result};
-    for (const Instruction* parameter : function.parameters) signature.emplace_back(writer_.typeOf(parameter->type));
-    const Id id = body_.compute(OpFunction, result, {spv::FunctionControlMask::MaskNone, writer_.type(OpTypeFunction, signature)});
+    for (const Instruction* parameter : function.parameters)
+      signature.emplace_back(writer_.typeOf(parameter->type));
+    const Id id = body_.compute(
+        OpFunction, result,
+        {spv::FunctionControlMask::MaskNone, writer_.type(OpTypeFunction, signature)});
     writer_.name(id, function.name);
     for (const Instruction* parameter : function.parameters) {
-      body_.ids[parameter] = body_.compute(OpFunctionParameter, writer_.typeOf(parameter->type), {});
+      body_.ids[parameter] =
+          body_.compute(OpFunctionParameter, writer_.typeOf(parameter->type), {});
     }
     begin(writer_.newId());
     declareVariables(function);
@@ -48,10 +55,12 @@ class FunctionEmitter {
       body_.ids[&variable] = id;
     };
     for (const Instruction* array : function.arrays) {
-      declare(*array, writer_.type(OpTypeArray, {writer_.typeOf(array->type), writer_.word(array->immediate)}));
+      declare(*array, writer_.type(OpTypeArray,
+                                   {writer_.typeOf(array->type), writer_.word(array->immediate)}));
     }
     shader::walk(function.body, [&](const Instruction& each) {
-      if (each.op == Op::Variable || each.op == Op::LoopVariable) declare(each, writer_.typeOf(each.type));
+      if (each.op == Op::Variable || each.op == Op::LoopVariable)
+        declare(each, writer_.typeOf(each.type));
     });
   }
 
@@ -77,7 +86,8 @@ class FunctionEmitter {
     switch (instruction.op) {
       case Op::Variable:
       case Op::LoopVariable:
-        if (!instruction.operands.empty()) body_.emit(OpStore, {body_.idOf(&instruction), body_.idOf(instruction.operands[0])});
+        if (!instruction.operands.empty())
+          body_.emit(OpStore, {body_.idOf(&instruction), body_.idOf(instruction.operands[0])});
         break;
       case Op::Assign:
         body_.emit(OpStore, body_.operandsOf(instruction));
@@ -113,7 +123,8 @@ class FunctionEmitter {
     const Id notTaken = choice.otherwise.empty() ? merge : writer_.newId();
     body_.emit(OpSelectionMerge, {merge, spv::SelectionControlMask::MaskNone});
     end(OpBranchConditional, {body_.idOf(choice.operands[0]), taken, notTaken});
-    for (const auto& [label, region] : {std::pair(taken, &choice.body), std::pair(notTaken, &choice.otherwise)}) {
+    for (const auto& [label, region] :
+         {std::pair(taken, &choice.body), std::pair(notTaken, &choice.otherwise)}) {
       if (label == merge) continue;
       begin(label);
       emitRegion(*region);
@@ -146,18 +157,25 @@ class FunctionEmitter {
       case Op::ThreadRank:
         return loadBuiltIn(spv::BuiltIn::LocalInvocationIndex, {Scalar::I32});
       case Op::WorkgroupIndex:
-        return body_.compute(OpCompositeExtract, type, {loadBuiltIn(spv::BuiltIn::WorkgroupId, {Scalar::I32, 3}), instruction.immediate});
+        return body_.compute(
+            OpCompositeExtract, type,
+            {loadBuiltIn(spv::BuiltIn::WorkgroupId, {Scalar::I32, 3}), instruction.immediate});
       case Op::PipelineConstant:
-        return body_.interface.pipelineConstant(static_cast<image::PipelineConstant>(instruction.immediate));
+        return body_.interface.pipelineConstant(
+            static_cast<image::PipelineConstant>(instruction.immediate));
       case Op::Argument:
         return emitArgument(body_, instruction);
       case Op::Read:
         return body_.compute(OpLoad, type, body_.operandsOf(instruction));
       case Op::Shuffle:
-        return acrossLanes(Capability::GroupNonUniformShuffle, OpGroupNonUniformShuffle, type, instruction);
+        return acrossLanes(Capability::GroupNonUniformShuffle, OpGroupNonUniformShuffle, type,
+                           instruction);
       case Op::Ballot:
-        return body_.compute(OpCompositeExtract, type,
-            {acrossLanes(Capability::GroupNonUniformBallot, OpGroupNonUniformBallot, writer_.typeOf({Scalar::I32, 4}), instruction), 0});
+        return body_.compute(
+            OpCompositeExtract, type,
+            {acrossLanes(Capability::GroupNonUniformBallot, OpGroupNonUniformBallot,
+                         writer_.typeOf({Scalar::I32, 4}), instruction),
+             0});
       case Op::Call:
         return computeWith(OpFunctionCall, type, functionId(*instruction.callee), instruction);
       default:
@@ -187,7 +205,8 @@ class FunctionEmitter {
 
   Id functionId(const shader::Function& callee) {
     Id& id = functions_[&callee];
-    if (id == 0) id = FunctionEmitter(writer_, body_.interface, functions_).emit(callee);
+    if (id == 0)
+      id = FunctionEmitter(writer_, body_.interface, body_.target, functions_).emit(callee);
     return id;
   }
 
@@ -202,7 +221,8 @@ void describeArguments(const shader::Function& kernel, image::Code& code) {
   constexpr uint32_t guaranteedBytes = 128;
   shader::anyInstruction(kernel, [&](const Instruction& each) {
     if (each.op != Op::Argument) return false;
-    const auto end = static_cast<uint32_t>(llvm::alignTo(each.immediate + each.type.bytes(), sizeof(uint32_t)));
+    const auto end =
+        static_cast<uint32_t>(llvm::alignTo(each.immediate + each.type.bytes(), sizeof(uint32_t)));
     code.inlineArgumentBytes = std::max(code.inlineArgumentBytes, end);
     code.readsArgumentsFromMemory |= each.immediate == offsetof(image::LaunchHeader, arguments);
     return false;
@@ -212,12 +232,12 @@ void describeArguments(const shader::Function& kernel, image::Code& code) {
 
 }  // namespace
 
-void emit(const shader::Function& kernel, image::Code& code) {
+void emit(const shader::Function& kernel, const lower::Target& target, image::Code& code) {
   describeArguments(kernel, code);
   Writer writer;
   Interface interface(writer, kernel, code.inlineArgumentBytes);
   FunctionIds functions;
-  const Id entryPoint = FunctionEmitter(writer, interface, functions).emit(kernel);
+  const Id entryPoint = FunctionEmitter(writer, interface, target, functions).emit(kernel);
   code.format = image::CodeFormat::SpirV;
   code.features |= writer.features();
   code.bytes = writer.finish(entryPoint);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/lower/target.h"
 #include "compiler/shader/ir.h"
 #include "image/image.h"
 
@@ -7,6 +8,6 @@ namespace smelt::spirv {
 
 /// Writes `kernel`, with what it calls, to `code` as one module, and adds what that needs of a
 /// device and of a launch.
-void emit(const shader::Function& kernel, image::Code& code);
+void emit(const shader::Function& kernel, const lower::Target& target, image::Code& code);
 
 }  // namespace smelt::spirv

@@ -29,11 +29,14 @@ bool ordersMemory(const shader::Instruction& instruction) {
 }  // namespace
 
 Interface::Interface(Writer& writer, const shader::Function& kernel, uint32_t argumentBytes)
-    : writer_(writer), argumentBytes_(argumentBytes), hasSharedViews_(mixesSharedTypes(kernel)),
+    : writer_(writer),
+      argumentBytes_(argumentBytes),
+      hasSharedViews_(mixesSharedTypes(kernel)),
       sharesDeviceMemory_(shader::anyInstruction(kernel, ordersMemory)) {
   const Id threads = pipelineConstant(image::PipelineConstant::ThreadsPerBlock);
   const Id one = writer_.word(1);
-  const Id size = writer_.global(Op::OpSpecConstantComposite, writer_.typeOf({Scalar::I32, 3}), {threads, one, one});
+  const Id size = writer_.global(Op::OpSpecConstantComposite, writer_.typeOf({Scalar::I32, 3}),
+                                 {threads, one, one});
   writer_.decorate(size, Decoration::BuiltIn, {spv::BuiltIn::WorkgroupSize});
 }
 
@@ -66,16 +69,21 @@ Id Interface::arguments() {
 Id Interface::sharedArray(shader::Type element) {
   Id& id = sharedArrays_[element];
   if (id != 0) return id;
-  const Id length = writer_.global(Op::OpSpecConstantOp, writer_.wordType(),
-      {Op::OpUDiv, pipelineConstant(image::PipelineConstant::SharedBytes), writer_.word(element.bytes())});
+  const Id length =
+      writer_.global(Op::OpSpecConstantOp, writer_.wordType(),
+                     {Op::OpUDiv, pipelineConstant(image::PipelineConstant::SharedBytes),
+                      writer_.word(element.bytes())});
   if (!hasSharedViews_) {
-    id = writer_.variable(StorageClass::Workgroup, writer_.type(Op::OpTypeArray, {writer_.typeOf(element), length}));
+    id = writer_.variable(StorageClass::Workgroup,
+                          writer_.type(Op::OpTypeArray, {writer_.typeOf(element), length}));
     return id;
   }
   writer_.requireFeatures(image::SharedExplicitLayout);
   writer_.require(Capability::WorkgroupMemoryExplicitLayoutKHR, explicitLayout);
-  if (element.scalar == Scalar::I8) writer_.require(Capability::WorkgroupMemoryExplicitLayout8BitAccessKHR);
-  if (element.scalar == Scalar::I16) writer_.require(Capability::WorkgroupMemoryExplicitLayout16BitAccessKHR);
+  if (element.scalar == Scalar::I8)
+    writer_.require(Capability::WorkgroupMemoryExplicitLayout8BitAccessKHR);
+  if (element.scalar == Scalar::I16)
+    writer_.require(Capability::WorkgroupMemoryExplicitLayout16BitAccessKHR);
   id = writer_.variable(StorageClass::Workgroup, blockOf(laidOutArray(element, length)));
   writer_.decorate(id, Decoration::Aliased);
   return id;

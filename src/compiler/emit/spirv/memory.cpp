@@ -16,7 +16,8 @@ using spv::StorageClass;
 using enum spv::Op;
 
 Id scopeOf(Writer& writer, const Instruction& instruction) {
-  return writer.word(instruction.memory.scope == shader::Scope::Block ? spv::Scope::Workgroup : spv::Scope::Device);
+  return writer.word(instruction.memory.scope == shader::Scope::Block ? spv::Scope::Workgroup
+                                                                      : spv::Scope::Device);
 }
 
 Id emitPointer(Body& body, const Instruction& access) {
@@ -26,14 +27,18 @@ Id emitPointer(Body& body, const Instruction& access) {
   const auto chain = [&](StorageClass storage, const Words& path) {
     return body.compute(OpAccessChain, writer.pointerTo(storage, writer.typeOf(type)), path);
   };
-  if (access.memory.space == Space::Local) return chain(StorageClass::Function, {body.idOf(access.memory.array), place});
+  if (access.memory.space == Space::Local)
+    return chain(StorageClass::Function, {body.idOf(access.memory.array), place});
   if (access.memory.space == Space::Shared) {
     const Id array = body.interface.sharedArray(type);
-    return chain(StorageClass::Workgroup,
-                 body.interface.hasSharedViews() ? Words{array, writer.word(0), place} : Words{array, place});
+    return chain(StorageClass::Workgroup, body.interface.hasSharedViews()
+                                              ? Words{array, writer.word(0), place}
+                                              : Words{array, place});
   }
-  const Id pointerType = body.interface.devicePointer(type, access.memory.sharing == Sharing::Invariant);
-  return chain(StorageClass::PhysicalStorageBuffer, {body.compute(OpConvertUToPtr, pointerType, {place}), writer.word(0)});
+  const Id pointerType =
+      body.interface.devicePointer(type, access.memory.sharing == Sharing::Invariant);
+  return chain(StorageClass::PhysicalStorageBuffer,
+               {body.compute(OpConvertUToPtr, pointerType, {place}), writer.word(0)});
 }
 
 void appendMemoryOperands(Body& body, const Instruction& access, Words& operands) {
@@ -42,11 +47,13 @@ void appendMemoryOperands(Body& body, const Instruction& access, Words& operands
   if (memory.space == Space::Local) return;
   const bool isGlobal = memory.space == Space::Global;
   const bool isVolatile = memory.sharing == Sharing::Volatile;
-  const bool isOrdered = !isGlobal || (memory.sharing == Sharing::Ordinary && body.interface.sharesDeviceMemory());
+  const bool isOrdered =
+      !isGlobal || (memory.sharing == Sharing::Ordinary && body.interface.sharesDeviceMemory());
   Access mask = isGlobal ? Access::Aligned : Access::MaskNone;
   if (isVolatile || isOrdered) mask = mask | Access::NonPrivatePointer;
   if (isVolatile) {
-    mask = mask | Access::Volatile | (access.op == Op::Load ? Access::MakePointerVisible : Access::MakePointerAvailable);
+    mask = mask | Access::Volatile |
+           (access.op == Op::Load ? Access::MakePointerVisible : Access::MakePointerAvailable);
   }
   operands.emplace_back(mask);
   if (isGlobal) operands.emplace_back(access.accessedType().bytes());
@@ -61,7 +68,8 @@ void requireAtomic(Writer& writer, const Instruction& access) {
     writer.requireFeatures(isShared ? image::SharedInt64Atomics : image::GlobalInt64Atomics);
   } else if (access.type.scalar == Scalar::F32) {
     writer.require(Capability::AtomicFloat32AddEXT, floatAdd);
-    writer.requireFeatures(isShared ? image::SharedFloat32AtomicAdd : image::GlobalFloat32AtomicAdd);
+    writer.requireFeatures(isShared ? image::SharedFloat32AtomicAdd
+                                    : image::GlobalFloat32AtomicAdd);
   } else if (access.type.scalar == Scalar::F64) {
     writer.require(Capability::AtomicFloat64AddEXT, floatAdd);
     writer.requireFeatures(image::GlobalFloat64AtomicAdd);
@@ -70,17 +78,28 @@ void requireAtomic(Writer& writer, const Instruction& access) {
 
 spv::Op atomicOperation(AtomicOperation operation) {
   switch (operation) {
-    case AtomicOperation::Exchange: return OpAtomicExchange;
-    case AtomicOperation::Add: return OpAtomicIAdd;
-    case AtomicOperation::Sub: return OpAtomicISub;
-    case AtomicOperation::And: return OpAtomicAnd;
-    case AtomicOperation::Or: return OpAtomicOr;
-    case AtomicOperation::Xor: return OpAtomicXor;
-    case AtomicOperation::SMin: return OpAtomicSMin;
-    case AtomicOperation::SMax: return OpAtomicSMax;
-    case AtomicOperation::UMin: return OpAtomicUMin;
-    case AtomicOperation::UMax: return OpAtomicUMax;
-    case AtomicOperation::FAdd: return OpAtomicFAddEXT;
+    case AtomicOperation::Exchange:
+      return OpAtomicExchange;
+    case AtomicOperation::Add:
+      return OpAtomicIAdd;
+    case AtomicOperation::Sub:
+      return OpAtomicISub;
+    case AtomicOperation::And:
+      return OpAtomicAnd;
+    case AtomicOperation::Or:
+      return OpAtomicOr;
+    case AtomicOperation::Xor:
+      return OpAtomicXor;
+    case AtomicOperation::SMin:
+      return OpAtomicSMin;
+    case AtomicOperation::SMax:
+      return OpAtomicSMax;
+    case AtomicOperation::UMin:
+      return OpAtomicUMin;
+    case AtomicOperation::UMax:
+      return OpAtomicUMax;
+    case AtomicOperation::FAdd:
+      return OpAtomicFAddEXT;
   }
   llvm_unreachable("not an atomic operation");
 }
@@ -93,9 +112,11 @@ Id emitAtomic(Body& body, const Instruction& access, Id pointer) {
   const Id relaxed = writer.word(0);
   const Id value = body.idOf(access.operands.back());
   if (access.op == Op::Atomic) {
-    return body.compute(atomicOperation(static_cast<AtomicOperation>(access.immediate)), type, {pointer, scope, relaxed, value});
+    return body.compute(atomicOperation(static_cast<AtomicOperation>(access.immediate)), type,
+                        {pointer, scope, relaxed, value});
   }
-  return body.compute(OpAtomicCompareExchange, type, {pointer, scope, relaxed, relaxed, value, body.idOf(access.operands[1])});
+  return body.compute(OpAtomicCompareExchange, type,
+                      {pointer, scope, relaxed, relaxed, value, body.idOf(access.operands[1])});
 }
 
 }  // namespace
@@ -114,15 +135,17 @@ Id emitAccess(Body& body, const Instruction& access) {
 Id emitArgument(Body& body, const Instruction& argument) {
   Writer& writer = body.writer;
   const auto loadWord = [&](uint64_t offset) {
-    const Id pointer = body.compute(OpAccessChain, writer.pointerTo(StorageClass::PushConstant, writer.wordType()),
-                                    {body.interface.arguments(), writer.word(0), writer.word(offset / 4)});
+    const Id pointer =
+        body.compute(OpAccessChain, writer.pointerTo(StorageClass::PushConstant, writer.wordType()),
+                     {body.interface.arguments(), writer.word(0), writer.word(offset / 4)});
     return body.compute(OpLoad, writer.wordType(), {pointer});
   };
   const Id type = writer.typeOf(argument.type);
   Id bits = loadWord(argument.immediate);
   if (argument.type.scalar == Scalar::I32) return bits;
   if (argument.type.bytes() < 4) {
-    bits = body.compute(OpShiftRightLogical, writer.wordType(), {bits, writer.word(argument.immediate % 4 * 8)});
+    bits = body.compute(OpShiftRightLogical, writer.wordType(),
+                        {bits, writer.word(argument.immediate % 4 * 8)});
     return body.compute(OpUConvert, type, {bits});
   }
   if (argument.type.bytes() == 8) {
@@ -135,10 +158,13 @@ Id emitArgument(Body& body, const Instruction& argument) {
 void emitBarrier(Body& body, const Instruction& barrier) {
   using Semantics = spv::MemorySemanticsMask;
   Writer& writer = body.writer;
-  const Id semantics = writer.word(Semantics::AcquireRelease | Semantics::UniformMemory | Semantics::WorkgroupMemory |
-                                   Semantics::MakeAvailable | Semantics::MakeVisible);
-  if (barrier.op == Op::Fence) return body.emit(OpMemoryBarrier, {scopeOf(writer, barrier), semantics});
-  const Id scope = writer.word(barrier.op == Op::Barrier ? spv::Scope::Workgroup : spv::Scope::Subgroup);
+  const Id semantics =
+      writer.word(Semantics::AcquireRelease | Semantics::UniformMemory |
+                  Semantics::WorkgroupMemory | Semantics::MakeAvailable | Semantics::MakeVisible);
+  if (barrier.op == Op::Fence)
+    return body.emit(OpMemoryBarrier, {scopeOf(writer, barrier), semantics});
+  const Id scope =
+      writer.word(barrier.op == Op::Barrier ? spv::Scope::Workgroup : spv::Scope::Subgroup);
   body.emit(OpControlBarrier, {scope, scope, semantics});
 }
 

@@ -53,7 +53,8 @@ void Writer::decorateMember(Id record, spv::Decoration decoration, const Words& 
 }
 
 void Writer::name(Id target, std::string_view text) {
-  if (!text.empty()) write(names_, Op::OpName, join({target}, encodeText(text.substr(0, maxNameLength))));
+  if (!text.empty())
+    write(names_, Op::OpName, join({target}, encodeText(text.substr(0, maxNameLength))));
 }
 
 Id Writer::type(Op op, const Words& operands) {
@@ -69,7 +70,8 @@ Id Writer::distinctType(Op op, const Words& operands) {
 }
 
 Id Writer::typeOf(shader::Type valueType) {
-  if (valueType.lanes > 1) return type(Op::OpTypeVector, {typeOf({valueType.scalar}), valueType.lanes});
+  if (valueType.lanes > 1)
+    return type(Op::OpTypeVector, {typeOf({valueType.scalar}), valueType.lanes});
   if (valueType.isVoid()) return type(Op::OpTypeVoid);
   if (valueType.isBool()) return type(Op::OpTypeBool);
   if (valueType.scalar == Scalar::I8) require(Capability::Int8);
@@ -110,13 +112,17 @@ Id Writer::variable(spv::StorageClass storage, Id pointee) {
 std::vector<std::byte> Writer::finish(Id entryPoint) const {
   Words words = {spv::MagicNumber, version, 0, nextId_, 0};
   for (const Capability capability : capabilities_) write(words, Op::OpCapability, {capability});
-  for (const std::string& extension : extensions_) write(words, Op::OpExtension, encodeText(extension));
+  for (const std::string& extension : extensions_)
+    write(words, Op::OpExtension, encodeText(extension));
   write(words, Op::OpExtInstImport, join({glsl_}, encodeText("GLSL.std.450")));
-  write(words, Op::OpMemoryModel, {spv::AddressingModel::PhysicalStorageBuffer64, spv::MemoryModel::Vulkan});
-  write(words, Op::OpEntryPoint, join(join({spv::ExecutionModel::GLCompute, entryPoint}, encodeText("main")), interface_));
+  write(words, Op::OpMemoryModel,
+        {spv::AddressingModel::PhysicalStorageBuffer64, spv::MemoryModel::Vulkan});
+  write(words, Op::OpEntryPoint,
+        join(join({spv::ExecutionModel::GLCompute, entryPoint}, encodeText("main")), interface_));
   // The WorkgroupSize constant overrides this.
   write(words, Op::OpExecutionMode, {entryPoint, spv::ExecutionMode::LocalSize, 1, 1, 1});
-  for (const Words* section : {&names_, &decorations_, &globals_, &functions_}) llvm::append_range(words, *section);
+  for (const Words* section : {&names_, &decorations_, &globals_, &functions_})
+    llvm::append_range(words, *section);
   const auto bytes = std::as_bytes(std::span(words));
   return {bytes.begin(), bytes.end()};
 }

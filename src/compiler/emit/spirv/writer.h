@@ -48,7 +48,9 @@ class Writer {
   Id distinctType(spv::Op op, const Words& operands);
   Id typeOf(shader::Type valueType);
   Id wordType() { return typeOf({shader::Scalar::I32}); }
-  Id pointerTo(spv::StorageClass storage, Id pointee) { return type(spv::Op::OpTypePointer, {storage, pointee}); }
+  Id pointerTo(spv::StorageClass storage, Id pointee) {
+    return type(spv::Op::OpTypePointer, {storage, pointee});
+  }
 
   Id constant(shader::Type valueType, uint64_t bits);
   Id word(Word value) { return constant({shader::Scalar::I32}, value.value); }

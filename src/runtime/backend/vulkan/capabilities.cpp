@@ -109,6 +109,8 @@ std::vector<uint32_t> widthsOf(VkShaderFloatControlsIndependence independence, b
 
 ExecutionModes modesOf(const PhysicalDevice& device) {
   const VkPhysicalDeviceVulkan12Properties& has = device.v12;
+  // NVIDIA's driver rounds to nearest anyway. Told to, it also makes fast divisions exact and slow.
+  const bool needsRoundingMode = has.driverID != VK_DRIVER_ID_NVIDIA_PROPRIETARY;
   return {
       .signedZeroInfNanPreserve = widthsOf(
           VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL, has.shaderSignedZeroInfNanPreserveFloat16,
@@ -116,8 +118,10 @@ ExecutionModes modesOf(const PhysicalDevice& device) {
       .denormPreserve = widthsOf(has.denormBehaviorIndependence, has.shaderDenormPreserveFloat16,
                                  has.shaderDenormPreserveFloat32, has.shaderDenormPreserveFloat64),
       .roundingModeRte =
-          widthsOf(has.roundingModeIndependence, has.shaderRoundingModeRTEFloat16,
-                   has.shaderRoundingModeRTEFloat32, has.shaderRoundingModeRTEFloat64),
+          needsRoundingMode
+              ? widthsOf(has.roundingModeIndependence, has.shaderRoundingModeRTEFloat16,
+                         has.shaderRoundingModeRTEFloat32, has.shaderRoundingModeRTEFloat64)
+              : std::vector<uint32_t>(),
       .maximallyReconverges = device.features.reconvergence.shaderMaximalReconvergence != 0};
 }
 
