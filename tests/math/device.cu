@@ -37,16 +37,17 @@ class DeviceArray {
   size_t size_;
 };
 
+/// Some devices flush in a fused multiply-add alone.
 template <class T>
-__global__ void halve(T* value) {
-  *value *= T(0.5);
+__global__ void halveTwice(T* values) {
+  values[0] = fma(values[0] * values[1], values[1], values[2]);
 }
 
 template <class T>
 bool flushes() {
-  const DeviceArray<T> value(std::vector<T>{std::numeric_limits<T>::min()});
-  halve<<<1, 1>>>(value.get());
-  return value.download()[0] == 0;
+  const DeviceArray<T> values(std::vector<T>{std::numeric_limits<T>::min(), 0.5, 0});
+  halveTwice<<<1, 1>>>(values.get());
+  return values.download()[0] == 0;
 }
 
 template <class T>

@@ -5,7 +5,7 @@
 
 std::string deviceName();
 
-/// Whether the device's arithmetic turns subnormal numbers into zero.
+/// Whether any of the device's arithmetic turns subnormal numbers into zero.
 bool flushesSubnormals(bool isFloat);
 
 std::vector<double> evaluate(const Function& function, const std::vector<Arguments>& samples);

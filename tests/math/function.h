@@ -25,7 +25,7 @@ inline Bound noBound() { return {Bound::Kind::None, 0}; }
 
 /// Where most samples fall. The rest cover every number.
 struct Domain {
-  enum class Shape { Signed, Positive, Power, WithExponent };
+  enum class Shape { Signed, Positive, Power, WithExponent, WithOrder };
   int arity;
   double reach;
   Shape shape = Shape::Signed;

@@ -160,6 +160,7 @@ Bound besselBound(double x) {
 
 template <class T>
 Bound ynBound(int order, double x) {
+  if (order < 2) return besselBound<T>(x);
   if (isFloat<T>) return x < order ? ulps(std::ceil(2 + 2.5 * order)) : oscillationBound<T>();
   return x > 1.5 * order ? oscillationBound<T>() : noBound();
 }
@@ -170,10 +171,9 @@ void addBessel(Table& table) {
   UNARY(j1, upTo(16), besselBound<T>(a));
   UNARY(y0, positive(16), besselBound<T>(a));
   UNARY(y1, positive(16), besselBound<T>(a));
-  EXPRESSION("jn(3)", jn(3, a), reference::jn(3, a), upTo(16), oscillationBound<T>());
-  EXPRESSION("jn(128)", jn(128, a), reference::jn(128, a), upTo(200), oscillationBound<T>());
-  EXPRESSION("yn(2)", yn(2, a), reference::yn(2, a), positive(16), ynBound<T>(2, a));
-  EXPRESSION("yn(10)", yn(10, a), reference::yn(10, a), positive(32), ynBound<T>(10, a));
+  const Domain withOrder{2, 200, Shape::WithOrder};
+  CALL(jn, (int(b), a), reference::jn(b, a), withOrder, oscillationBound<T>());
+  CALL(yn, (int(b), a), reference::yn(b, a), withOrder, ynBound<T>(b, a));
   const Domain finite = upTo(isFloat<T> ? 93 : 715);
   CALL(cyl_bessel_i0, (a), reference::besselI(0, a), finite, ulps(6));
   CALL(cyl_bessel_i1, (a), reference::besselI(1, a), finite, ulps(6));

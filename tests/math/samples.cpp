@@ -17,6 +17,8 @@ constexpr std::array besselZeros = {2.404825557695773, 5.520078110286311,  3.831
 /// The double that lies nearest to a multiple of pi / 2.
 constexpr double hardestAngle = 6381956970095103 * 0x1p797;
 
+constexpr std::array<double, 7> orders = {0, 1, 2, 3, 10, 37, 128};
+
 template <class T>
 class Sampler {
  public:
@@ -39,7 +41,9 @@ class Sampler {
 
   Arguments next() {
     const double drawn = number();
-    const T a = T(domain_.shape == Shape::Positive && below(16) != 0 ? std::fabs(drawn) : drawn);
+    const bool favoursPositive =
+        domain_.shape == Shape::Positive || domain_.shape == Shape::WithOrder;
+    const T a = T(favoursPositive && below(16) != 0 ? std::fabs(drawn) : drawn);
     const T b = T(partnerOf(a));
     // A product that all but cancels is what tries a fused multiply-add.
     const T c = T(below(3) == 0 ? near(-double(a) * b) : partnerOf(a));
@@ -52,6 +56,7 @@ class Sampler {
   std::vector<double> specialValues(int position) const {
     if (domain_.shape == Shape::WithExponent && position == 1)
       return {0, 1, -1, Limits::max_exponent, Limits::min_exponent - 2, 1e6, -1e6};
+    if (domain_.shape == Shape::WithOrder && position == 1) return {orders.begin(), orders.end()};
     std::vector<double> values = {0, 1, INFINITY};
     if (domain_.arity <= 3)
       values.insert(values.end(), {Limits::denorm_min(), Limits::min(), Limits::max()});
@@ -107,6 +112,7 @@ class Sampler {
   }
 
   double partnerOf(double a) {
+    if (domain_.shape == Shape::WithOrder) return orders[below(orders.size())];
     const double octaves = between(-1.2, 1.2) * Limits::max_exponent;
     if (domain_.shape == Shape::WithExponent) return std::rint(2 * octaves);
     if (domain_.shape == Shape::Power && below(3) != 0) {

@@ -67,6 +67,7 @@ OUTLINED T inverseErfcInTail(T y) {
   if (!isFinitePositive(y)) return isZero(y) ? infinity<T> : notANumber<T>;
   Pair<T> target = logPair(y);
   T x = sqrt(-target.hi - logPair(-target.hi * pi<T>().hi).hi / 2);
+#pragma nounroll
   for (int step = 0; step < (isFloat<T> ? 2 : 3); step++) {
     T scaled = scaledErfc(x).rounded();
     T excess = (logPair(scaled) - exactProduct(x, x) - target).hi;

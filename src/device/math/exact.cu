@@ -52,45 +52,49 @@ INLINE T nextafter(T x, T target) {
   return fromBits<T>(outwards ? toBits(x) + 1 : toBits(x) - 1);
 }
 
-template <class T>
-struct Division {
-  T quotient, remainder;
-};
-
 /// For positive numbers whose quotient is below 2^fractionBits. Rounding can only make the
 /// quotient one too large, and the fused remainder is exact.
 template <class T>
-INLINE Division<T> divideWhole(T a, T b) {
-  if (a < b) return {0, a};
-  T quotient = trunc(a / b), remainder = fma(-quotient, b, a);
-  if (remainder < 0) return {quotient - 1, remainder + b};
-  return {quotient, remainder};
+INLINE T shortRemainder(T a, T b) {
+  T remainder = fma(-trunc(a / b), b, a);
+  return remainder < 0 ? remainder + b : remainder;
 }
 
-/// Removes multiples of `b` from `a` until the quotient is small, a mantissa's worth at a time.
+/// Long division of the mantissas, so that no step meets a subnormal, which `fma` may flush.
 template <class T>
-OUTLINED T shortenDividend(T a, T b) {
-  while (a >= b * powerOfTwo<T>(fractionBits<T>)) {
-    int gap = split(a).exponent - split(b).exponent;
-    a = divideWhole(a, scalbn(b, gap - (fractionBits<T> - 1))).remainder;
-  }
-  return a;
+OUTLINED T longRemainder(T a, T b) {
+  auto [rest, exponent] = split(a);
+  auto [divisor, divisorExponent] = split(b);
+  int gap = exponent - divisorExponent;
+  do {
+    int step = atMost(gap, fractionBits<T> - 1);
+    rest = shortRemainder(rest * powerOfTwo<T>(step), divisor);
+    gap -= step;
+  } while (gap > 0);
+  return scale(rest, divisorExponent);
 }
 
 template <class T>
 INLINE T fmod(T x, T y) {
   T a = abs(x), b = abs(y);
   if (!(a < infinity<T> && b > 0)) return notANumber<T>;
-  if (a >= b * powerOfTwo<T>(fractionBits<T>)) [[unlikely]]
-    a = shortenDividend(a, b);
-  return copysign(divideWhole(a, b).remainder, x);
+  if (a < b) return x;
+  bool isTiny = b < powerOfTwo<T>(fractionBits<T> + 1 - bias<T>);
+  if (isTiny || a >= b * powerOfTwo<T>(fractionBits<T>)) [[unlikely]]
+    return copysign(longRemainder(a, b), x);
+  return copysign(shortRemainder(a, b), x);
 }
 
 template <class T>
 INLINE T remquo(T x, T y, int* quotientOut) {
-  T b = abs(y);
-  auto [whole, remainder] = divideWhole(fmod(abs(x), 8 * b), b);
-  int quotient = whole == whole ? int(whole) : 0;
+  T b = abs(y), remainder = fmod(abs(x), 8 * b);
+  int quotient = 0;
+  for (int multiple = 4; multiple > 0; multiple /= 2) {
+    if (remainder >= multiple * b) {
+      remainder -= multiple * b;
+      quotient += multiple;
+    }
+  }
   if (2 * remainder > b || (2 * remainder == b && quotient & 1)) {
     remainder -= b;
     quotient++;

@@ -29,7 +29,7 @@ INLINE T expm1(T x) {
   auto [fraction, exponent] = expFraction(Pair<T>{atLeast(x, T(-40))});
   T one = powerOfTwo<T>(-atMost(exponent, 100));
   Pair<T> scaled = normalized(fraction) + exactSum(T(1), -one);
-  return x == 0 ? x : scale(scaled.hi, exponent);
+  return isBelowNormal(x) ? x : scale(scaled.hi, exponent);
 }
 
 template <class T>

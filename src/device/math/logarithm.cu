@@ -44,7 +44,7 @@ INLINE T log1p(T x) {
   auto [f, exponent] = splitAroundOne(sum);
   T correction = lost * roughReciprocal(atMost(sum, T(0x1p100)));
   T result = logFromParts(exponent ? f : x, exponent, exponent ? correction : 0);
-  return x == 0 ? x : isFinitePositive(sum) ? result : logOfSpecial(sum);
+  return isBelowNormal(x) ? x : isFinitePositive(sum) ? result : logOfSpecial(sum);
 }
 
 /// Above this, both asinh x and acosh x round to log 2x.

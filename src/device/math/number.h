@@ -163,6 +163,12 @@ INLINE T powerOfTwo(int exponent) {
   return fromBits<T>(Bits<T>(unsigned(exponent) + bias<T>) << fractionBits<T>);
 }
 
+/// Zero or subnormal. Some devices flush a subnormal in `fma` but not in a comparison.
+template <class T>
+INLINE bool isBelowNormal(T x) {
+  return abs(x) < powerOfTwo<T>(1 - bias<T>);
+}
+
 /// x * 2^exponent for x near 1 and twice the range of exponents, rounded once.
 template <class T>
 INLINE T scale(T x, int exponent) {

@@ -29,7 +29,7 @@ INLINE T rsqrtOfSpecial(T x) {
 }
 
 INLINE float rsqrt(float x) {
-  bool tiny = abs(x) < 0x1p-126F;
+  bool tiny = isBelowNormal(x);
   return __smelt_approx_rsqrt(tiny ? x * 0x1p24F : x) * (tiny ? 0x1p12F : 1);
 }
 

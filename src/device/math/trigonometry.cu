@@ -49,7 +49,7 @@ INLINE T shiftedSine(T x, unsigned extraQuadrants) {
 template <class T>
 INLINE T sin(T x) {
   T result = shiftedSine(x, 0);
-  return x == 0 ? x : result;
+  return isBelowNormal(x) ? x : result;
 }
 
 template <class T>
@@ -60,7 +60,7 @@ INLINE T cos(T x) {
 template <class T>
 INLINE void sincos(T x, T* sineOut, T* cosineOut) {
   Angle<T> angle = reduceModerate(x);
-  T s = x == 0 ? x : sine(angle, 0), c = sine(angle, 1);
+  T s = isBelowNormal(x) ? x : sine(angle, 0), c = sine(angle, 1);
   if (abs(x) > moderateAngle<T>) [[unlikely]] {
     s = sineOfLarge(x, 0);
     c = sineOfLarge(x, 1);
@@ -74,7 +74,7 @@ INLINE T tan(T x) {
   if (abs(x) > moderateAngle<T>) [[unlikely]]
     return tangentOfLarge(x);
   T result = tangent(reduceModerate(x));
-  return x == 0 ? x : result;
+  return isBelowNormal(x) ? x : result;
 }
 
 template <class T>

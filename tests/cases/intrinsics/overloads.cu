@@ -9,7 +9,7 @@
 #include <limits>
 
 // clang-format off
-#define ANYWHERE(X) \
+#define STANDARD(X) \
   X(sqrt(f)) X(sqrt(d)) X(sqrt(n)) X(std::sqrt(f)) X(std::sqrt(n)) X(std::exp(f)) X(log(n)) \
   X(log2(n)) X(std::log1p(f)) X(floor(f)) X(floor(n)) X(round(f)) X(std::lround(f)) X(fabs(-f)) \
   X(fabs(-n)) X(abs(-f)) X(abs(-d)) X(abs(-n)) X(std::abs(-f)) X(std::abs(-long(n))) \
@@ -19,7 +19,8 @@
   X(ldexp(f, n)) X(std::erf(f)) X(std::tgamma(f)) X(min(f, d)) X(max(f, 2.F)) X(min(n, 2U)) \
   X(max(short(n), short(2))) X(std::min(f, 2.F)) X(std::max(d, 2.0)) X(std::clamp(n, 0, 2)) \
   X(isnan(f)) X(isinf(d)) X(isfinite(f)) X(signbit(-d)) X(std::isnan(d)) X(std::isfinite(f)) \
-  X(std::isinf(f * INFINITY)) X(std::signbit(f)) X(std::numeric_limits<float>::max()) \
+  X(std::isinf(f * INFINITY)) X(std::signbit(f)) X(std::numeric_limits<float>::max())
+#define ADDED(X) \
   X(rsqrt(f)) X(rsqrt(d)) X(rsqrtf(n)) X(rcbrt(f)) X(exp10(f)) X(sinpi(f)) X(cospi(d)) \
   X(erfcx(f)) X(erfinv(1 / f)) X(erfcinv(f)) X(normcdf(f)) X(normcdfinv(1 / d)) X(j0(d)) \
   X(CUDART_PI_F) X(CUDART_PI) X(CUDART_SQRT_HALF_F) X(CUDART_L2E)
@@ -37,22 +38,32 @@ struct Result {
 
 #define EVALUATE(...) *results++ = {sizeof(__VA_ARGS__), double(__VA_ARGS__)};
 #define NAME(...) #__VA_ARGS__,
+#define COUNT(...) 1 +
 
-__global__ void evaluate(float f, double d, int n, Result* results) {
-  const float floats[] = {f, 2, -f};
-  const double doubles[] = {d, 2, -d};
-  ANYWHERE(EVALUATE)
-  ON_DEVICE(EVALUATE)
+// Three kernels, since a software driver takes far longer over one large one.
+#define KERNEL(name, LIST)                                          \
+  __global__ void name(float f, double d, int n, Result* results) { \
+    [[maybe_unused]] const float floats[] = {f, 2, -f};             \
+    [[maybe_unused]] const double doubles[] = {d, 2, -d};           \
+    LIST(EVALUATE)                                                  \
+  }
+KERNEL(evaluateStandard, STANDARD)
+KERNEL(evaluateAdded, ADDED)
+KERNEL(evaluateDeviceOnly, ON_DEVICE)
+
+void evaluateOnHost(float f, double d, int n, Result* results) {
+  STANDARD(EVALUATE)
+  ADDED(EVALUATE)
 }
 
-void evaluateOnHost(float f, double d, int n, Result* results) { ANYWHERE(EVALUATE) }
-
 int main() {
-  const char* names[] = {ANYWHERE(NAME) ON_DEVICE(NAME)};
+  const char* names[] = {STANDARD(NAME) ADDED(NAME) ON_DEVICE(NAME)};
   constexpr size_t count = sizeof names / sizeof *names;
   Result onDevice[count] = {}, onHost[count] = {}, *results = nullptr;
   cudaMalloc(&results, sizeof onDevice);
-  evaluate<<<1, 1>>>(1.8125F, 2.6875, 3, results);
+  evaluateStandard<<<1, 1>>>(1.8125F, 2.6875, 3, results);
+  evaluateAdded<<<1, 1>>>(1.8125F, 2.6875, 3, results + STANDARD(COUNT) 0);
+  evaluateDeviceOnly<<<1, 1>>>(1.8125F, 2.6875, 3, results + STANDARD(COUNT) ADDED(COUNT) 0);
   cudaMemcpy(onDevice, results, sizeof onDevice, cudaMemcpyDeviceToHost);
   evaluateOnHost(1.8125F, 2.6875, 3, onHost);
   for (size_t k = 0; k < count; k++) {
