@@ -5,9 +5,10 @@
 namespace smelt {
 
 EXPORT unsigned __smelt_block_shuffle(unsigned* slots, unsigned value, unsigned sourceLane) {
+  const unsigned lane = sourceLane % warpSize;
   slots[__smelt_thread_rank()] = value;
   __smelt_barrier();
-  const unsigned result = slots[firstRankOfWarp() + sourceLane % warpSize % lanesInWarp()];
+  const unsigned result = lane < lanesInWarp() ? slots[firstRankOfWarp() + lane] : 0;
   __smelt_barrier();
   return result;
 }

@@ -76,7 +76,8 @@ EXPORT uint64_t __smelt_schedule(Slot* slots, uint32_t round, uint32_t lastVerdi
     const Survey survey = surveyWarp(warp, stop, mask);
     resumes = mayPass(survey, wait, mask);
     result = wait == Wait::Ballot ? survey.votes & mask : survey.together;
-    if (wait == Wait::Shuffle) result = warp[sourceLane % warpSize % lanesInWarp()].value;
+    const unsigned lane = sourceLane % warpSize;
+    if (wait == Wait::Shuffle) result = (survey.together >> lane & 1) != 0 ? warp[lane].value : 0;
   }
   Verdict verdict = resumes ? Verdict::Resume : Verdict::Stay;
   if (lastLiveRound != round) verdict = Verdict::AllDone;
