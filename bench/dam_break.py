@@ -69,20 +69,21 @@ def compare_with_one_thread(program: Path, runs: list[Run], options: argparse.Na
     )
 
 
-def check_same_device(programs: dict[str, Path], spacing: float) -> None:
-    """Without a Vulkan driver Smelt takes the CPU, and a ratio would then mean nothing."""
-    ours, theirs = (simulate(programs[name], spacing, 0).device for name in ("Smelt", "nvcc"))
-    if theirs not in ours:
-        raise BenchError(f"Smelt's build runs on {ours}, but nvcc's on {theirs}")
+def warm_up(programs: dict[str, Path], spacing: float) -> None:
+    """Takes a few steps with each build, which leaves Smelt's pipelines in the disk cache."""
+    devices = {name: simulate(path, spacing, 0.001).device for name, path in programs.items()}
+    # Without a Vulkan driver Smelt takes the CPU, and a ratio would then mean nothing.
+    if devices.get("nvcc", "") not in devices["Smelt"]:
+        raise BenchError(f"Smelt's build runs on {devices['Smelt']}, nvcc's on {devices['nvcc']}")
 
 
 def benchmark(options: argparse.Namespace, folder: Path) -> bool:
     programs = {"Smelt": options.smelt_program or build(SMELTCC, [], folder / "smelt")}
     if nvcc := options.nvcc or find_nvcc():
         programs["nvcc"] = build(nvcc, ["-arch=native"], folder / "nvcc")
-        check_same_device(programs, options.spacing)
     else:
         print("NVIDIA's nvcc was not found, so only Smelt's build runs.")
+    warm_up(programs, options.spacing)
 
     runs: dict[str, list[Run]] = {name: [] for name in programs}
     for _ in range(options.rounds):

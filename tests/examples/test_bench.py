@@ -33,6 +33,12 @@ def test_ratio_is_of_medians(capsys):
     assert "Smelt / nvcc, solver: 1.500 " in capsys.readouterr().out
 
 
+def test_builds_on_different_devices_are_not_compared(monkeypatch):
+    monkeypatch.setattr(dam_break, "simulate", lambda device, *_: Run(device, 1, 1, 1, 1, []))
+    with pytest.raises(BenchError, match="runs on CPU, nvcc's on GPU"):
+        dam_break.warm_up({"Smelt": "CPU", "nvcc": "GPU"}, 0.04)
+
+
 def test_nan_never_agrees():
     assert largest_difference(history(1, math.nan, 1), history(1, 1, 1), "energy", 1) == math.inf
 
