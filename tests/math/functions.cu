@@ -2,6 +2,7 @@
 // Programming Guide gives for it.
 #include <cmath>
 
+#include "device.h"
 #include "function.h"
 #include "reference.h"
 
@@ -265,7 +266,9 @@ static Bound fastDivisionBound(double a, double b) {
 }
 
 static Bound fastExpBound(double x, double slope, double reach) {
-  return std::fabs(x) < reach ? ulps(2 + std::floor(std::fabs(slope * x))) : noBound();
+  // These are the device's own exp2. Vulkan allows 3 ulps, and lavapipe needs them.
+  static const int least = deviceName().rfind("llvmpipe", 0) == 0 ? 3 : 2;
+  return std::fabs(x) < reach ? ulps(least + std::floor(std::fabs(slope * x))) : noBound();
 }
 
 static Bound fastLogBound(double x, double log2OfError, double elsewhere) {

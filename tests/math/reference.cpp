@@ -2,6 +2,7 @@
 
 #include <climits>
 #include <cmath>
+#include <utility>
 
 namespace reference {
 namespace {
@@ -79,10 +80,13 @@ Real jn(int order, double x) {
   return result;
 }
 
+// The recurrence is stable for this kind, and far quicker than mpfr_yn.
 Real yn(int order, double x) {
-  Real result;
-  mpfr_yn(result.get(), order, Real(x).get(), MPFR_RNDN);
-  return result;
+  Real previous = exact(mpfr_y0, x);
+  if (order == 0 || !mpfr_regular_p(previous.get())) return previous;
+  Real current = exact(mpfr_y1, x);
+  for (int k = 1; k < order; k++) previous = std::exchange(current, 2 * k * current / x - previous);
+  return current;
 }
 
 Real besselI(int order, double x) {

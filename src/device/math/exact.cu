@@ -62,7 +62,7 @@ INLINE T shortRemainder(T a, T b) {
 
 /// Long division of the mantissas, so that no step meets a subnormal, which `fma` may flush.
 template <class T>
-OUTLINED T longRemainder(T a, T b) {
+OUTLINED T longRemainder(T a, T b, int boost) {
   auto [rest, exponent] = split(a);
   auto [divisor, divisorExponent] = split(b);
   int gap = exponent - divisorExponent;
@@ -71,23 +71,35 @@ OUTLINED T longRemainder(T a, T b) {
     rest = shortRemainder(rest * powerOfTwo<T>(step), divisor);
     gap -= step;
   } while (gap > 0);
-  return scale(rest, divisorExponent);
+  return scale(rest, divisorExponent + boost);
+}
+
+/// Whether a remainder by `b` can be subnormal.
+template <class T>
+INLINE bool isTiny(T b) {
+  return b < powerOfTwo<T>(fractionBits<T> + 1 - bias<T>);
+}
+
+/// The remainder of two magnitudes, times 2^boost.
+template <class T>
+INLINE T boostedRemainder(T a, T b, int boost) {
+  if (!(a < infinity<T> && b > 0)) return notANumber<T>;
+  if (a < b) return a * powerOfTwo<T>(boost);
+  if (isTiny(b) || a >= b * powerOfTwo<T>(fractionBits<T>)) [[unlikely]]
+    return longRemainder(a, b, boost);
+  return shortRemainder(a, b) * powerOfTwo<T>(boost);
 }
 
 template <class T>
 INLINE T fmod(T x, T y) {
-  T a = abs(x), b = abs(y);
-  if (!(a < infinity<T> && b > 0)) return notANumber<T>;
-  if (a < b) return x;
-  bool isTiny = b < powerOfTwo<T>(fractionBits<T> + 1 - bias<T>);
-  if (isTiny || a >= b * powerOfTwo<T>(fractionBits<T>)) [[unlikely]]
-    return copysign(longRemainder(a, b), x);
-  return copysign(shortRemainder(a, b), x);
+  return copysign(boostedRemainder(abs(x), abs(y), 0), x);
 }
 
 template <class T>
 INLINE T remquo(T x, T y, int* quotientOut) {
-  T b = abs(y), remainder = fmod(abs(x), 8 * b);
+  // A flushed step would spoil the quotient.
+  int boost = isTiny(abs(y)) ? fractionBits<T> : 0;
+  T b = abs(y) * powerOfTwo<T>(boost), remainder = boostedRemainder(abs(x), 8 * abs(y), boost);
   int quotient = 0;
   for (int multiple = 4; multiple > 0; multiple /= 2) {
     if (remainder >= multiple * b) {
@@ -100,7 +112,7 @@ INLINE T remquo(T x, T y, int* quotientOut) {
     quotient++;
   }
   *quotientOut = hasSign(x) == hasSign(y) ? quotient & 7 : -(quotient & 7);
-  return hasSign(x) ? -remainder : remainder;
+  return (hasSign(x) ? -remainder : remainder) * powerOfTwo<T>(-boost);
 }
 
 template <class T>
