@@ -34,6 +34,7 @@ enum Feature : uint32_t {
   X86V2 = 1U << 11,             ///< The x86-64 microarchitecture levels.
   X86V3 = 1U << 12,
   X86V4 = 1U << 13,
+  Float64Rounding = 1U << 14,  ///< GLSL's Trunc and RoundEven are right for every double.
 };
 
 /// One form of a kernel.

@@ -48,7 +48,7 @@ TEST(CapabilitiesTest, BelievesASubgroupSizeOnlyIfItIsFixedOrCanBeRequested) {
 TEST(CapabilitiesTest, DisablesFeaturesByName) {
   EXPECT_EQ(assess(gpuOf(nvidia), {"all-optional"}).info.features, image::Float64);
   EXPECT_EQ(assess(gpuOf(nvidia), {"Float64", "Subgroup32"}).info.features,
-            image::BarriersSkipExitedThreads | image::FusedMultiplyAdd);
+            image::BarriersSkipExitedThreads | image::FusedMultiplyAdd | image::Float64Rounding);
   EXPECT_EQ(outcomeOf([] { assess(gpuOf(nvidia), {"Warp"}); }).code, cudaErrorInitializationError);
 }
 

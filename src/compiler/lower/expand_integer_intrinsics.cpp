@@ -65,9 +65,10 @@ class Expander {
     const bool adds = call.getBinaryOp() == Instruction::Add;
     if (!call.isSigned())
       return adds ? builder_.CreateICmpULT(result, x_) : builder_.CreateICmpULT(x_, y());
-    Value* wentOtherWay =
-        adds ? builder_.CreateICmpSLT(result, x_) : builder_.CreateICmpSGT(result, x_);
-    return builder_.CreateXor(wentOtherWay, builder_.CreateIsNeg(y()));
+    // By sign bits, since drivers reason about comparisons as if nothing overflowed.
+    Value* signChanged = builder_.CreateXor(x_, result);
+    return builder_.CreateIsNeg(
+        builder_.CreateAnd(signChanged, builder_.CreateXor(y(), adds ? result : x_)));
   }
 
   Value* withOverflow(WithOverflowInst& call) {

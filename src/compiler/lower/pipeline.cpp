@@ -1,6 +1,7 @@
 #include "compiler/lower/pipeline.h"
 
 #include "compiler/llvm_passes.h"
+#include "compiler/lower/allow_approximations.h"
 #include "compiler/lower/avoid_constant_zero_divisor.h"
 #include "compiler/lower/avoid_lavapipe_rounding.h"
 #include "compiler/lower/check_supported.h"
@@ -43,6 +44,7 @@
 #include "compiler/lower/split_wide_integers.h"
 #include "compiler/lower/unify_array_types.h"
 #include "compiler/lower/use_software_arithmetic.h"
+#include "compiler/lower/widen_narrow_arithmetic.h"
 
 namespace smelt::lower {
 using namespace llvm;
@@ -87,6 +89,7 @@ constexpr Step makeReducibleStep = {"make-reducible", each<makeReducible>};
 constexpr auto commonSteps = std::to_array<Step>({
     // While Clang's packing of the arguments still shows their types.
     {"lower-printf", each<lowerPrintf>},
+    {"allow-approximations", each<allowApproximations>},
     // Mapping adds calls of the library, whose own code needs mapping in turn.
     mapNvvmStep,
     linkStep,
@@ -153,6 +156,7 @@ constexpr auto targetSteps = std::to_array<Step>({
     {"promote-odd-integers", each<promoteOddIntegers>},
     {"split-wide-integers", each<splitWideIntegers>},
     {"expand-signed-remainder", each<expandSignedRemainder>},
+    {"widen-narrow-arithmetic", each<widenNarrowArithmetic>},
 
     // Pointers become offsets and addresses.
     {"function(unreachableblockelim,dce)"},

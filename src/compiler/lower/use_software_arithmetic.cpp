@@ -84,10 +84,10 @@ Value* substitute(IRBuilder<>& builder, Instruction& instruction, const Context&
   }
   if (target.hasExactDivide || !instruction.getType()->getScalarType()->isFloatTy()) return nullptr;
   const StringRef method = target.hasFusedMultiplyAdd ? "refined_" : "soft_";
-  if (instruction.getOpcode() == Instruction::FDiv && context.options.preciseDivide) {
+  if (instruction.getOpcode() == Instruction::FDiv && !instruction.hasApproxFunc()) {
     return callRoutine(builder, instruction, method + "divide");
   }
-  if (id == Intrinsic::sqrt && context.options.preciseSqrt) {
+  if (id == Intrinsic::sqrt && !instruction.hasApproxFunc()) {
     return callRoutine(builder, instruction, method + "sqrt");
   }
   return nullptr;

@@ -23,6 +23,7 @@ constexpr NamedFeature namedFeatures[] = {
     {image::SharedFloat32AtomicAdd, "SharedFloat32AtomicAdd", true},
     {image::GlobalFloat64AtomicAdd, "GlobalFloat64AtomicAdd", true},
     {image::FusedMultiplyAdd, "FusedMultiplyAdd", true},
+    {image::Float64Rounding, "Float64Rounding", true},
     {image::X86V2, "X86V2", false},
     {image::X86V3, "X86V3", false},
     {image::X86V4, "X86V4", false},

@@ -226,7 +226,8 @@ class FunctionEmitter {
             builder_.CreateAnd(lanes_.mask(), lanes_.vectorOf(instruction.operands[0])));
       case Op::Shuffle: {
         Value* value = lanes_.vectorOf(instruction.operands[0]);
-        value = builder_.CreateSelect(lanes_.mask(), value, Constant::getNullValue(value->getType()));
+        value =
+            builder_.CreateSelect(lanes_.mask(), value, Constant::getNullValue(value->getType()));
         Value* source =
             builder_.CreateAnd(lanes_.valueOf(instruction.operands[1]), lanes_.width - 1);
         return type->isVectorTy() ? emitShuffle(lanes_, output_.processor, value, source)

@@ -172,6 +172,9 @@ Id emitArithmetic(Body& body, const shader::Instruction& instruction) {
 
   if (mustKeepRounding(op)) writer.decorate(result, spv::Decoration::NoContraction);
   if (op == Op::Fma) writer.requireFeatures(image::FusedMultiplyAdd);
+  if ((op == Op::Trunc || op == Op::Rint) && instruction.type.scalar == shader::Scalar::F64) {
+    writer.requireFeatures(image::Float64Rounding);
+  }
   // GLSL gives the bit's position, and -1 if there is none.
   if (op == Op::LeadingZeros) return body.compute(OpISub, type, {writer.word(31), result});
   if (op != Op::TrailingZeros || instruction.immediate != 0) return result;

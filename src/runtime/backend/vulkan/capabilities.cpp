@@ -86,6 +86,7 @@ uint32_t featuresOf(const PhysicalDevice& device) {
                                           device.v12.driverID != VK_DRIVER_ID_MOLTENVK},
       {image::GlobalFloat64AtomicAdd, has.atomicFloat.shaderBufferFloat64AtomicAdd},
       {image::FusedMultiplyAdd, !isLlvmpipe(device)},
+      {image::Float64Rounding, !isLlvmpipe(device)},
   };
   uint32_t features = 0;
   for (const auto& [feature, isOffered] : offers) features |= isOffered ? feature : 0U;
