@@ -16,8 +16,10 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYM
 
 include(cmake/llvm.cmake)
 
-foreach(part src/image src/device src/compiler src/compiler/frontend src/runtime src/tools tests)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(src/image)
+add_subdirectory(src/device)
+add_subdirectory(src/compiler)
+add_subdirectory(src/compiler/frontend)
+add_subdirectory(src/runtime)
+add_subdirectory(src/tools)
+add_subdirectory(tests)

@@ -24,6 +24,7 @@ struct Request {
   std::string target = "native";
   std::string output = "llvm";
   std::string cpu;
+  bool isFastMath = false;
   bool printsEach = false;
 };
 
@@ -103,7 +104,9 @@ llvm::Error run(const Request& request) {
 
   lower::Context context = {.options = {.deviceLibrary = deviceLibraryPath(),
                                         .hostTriple = llvm::Triple(llvm::sys::getProcessTriple()),
-                                        .cpu = request.cpu},
+                                        .cpu = request.cpu,
+                                        .preciseDivide = !request.isFastMath,
+                                        .preciseSqrt = !request.isFastMath},
                             .machine = machine->get(),
                             .target = targets().at(request.target),
                             .afterEachPass = [&](llvm::StringRef pass, llvm::Module& changed) {
@@ -129,6 +132,7 @@ int parseAndRun(int argc, char** argv) {
   app.add_option("--print", request.output, "With 'spirv', the last kernel")
       ->check(CLI::IsMember({"llvm", "shader", "spirv", "cpu"}));
   app.add_option("--cpu", request.cpu, "The processor for --print=cpu");
+  app.add_flag("--fast-math", request.isFastMath, "As -prec-div=false -prec-sqrt=false");
   app.add_flag("--print-each", request.printsEach,
                "Print the IR after each pass, to standard error");
   CLI11_PARSE(app, argc, argv);
