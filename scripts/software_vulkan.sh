@@ -1,7 +1,7 @@
 # Software Vulkan (Mesa's lavapipe) and the validation layers. Sourced by ./dev.
 #
-# Debian 12's lavapipe silently ends a loop after 65,535 iterations, so conda-forge's is preferred.
-# It brings an LLVM of its own, and therefore gets an environment of its own.
+# Debian 12's lavapipe miscompiles some code, and silently ends a loop after 65,535 iterations. So
+# conda-forge's is preferred. It brings an LLVM of its own, and therefore gets its own environment.
 
 mesa_version=26.2
 layers_version=1.3.290 # Later ones announce their log file on standard output.
@@ -24,7 +24,7 @@ install_vulkan_env() {
 }
 
 warn_of_system_driver() {
-  say "warning: using the system's lavapipe; Debian 12's ends loops after 65,535 iterations." \
+  say "warning: using the system's lavapipe; Debian 12's gives some wrong results." \
     "With micromamba on PATH, ./dev build installs a newer one."
 }
 

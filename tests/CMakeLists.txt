@@ -4,7 +4,6 @@ endif()
 
 enable_testing()
 find_package(GTest REQUIRED)
-include(GoogleTest)
 
 # Left out of the default target, so that ./dev demo builds no tests: build tests/runtime/all.
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/runtime/CMakeLists.txt)

@@ -67,6 +67,12 @@ def has_software_vulkan():
 
 
 @functools.cache
+def has_debian_12_lavapipe():
+    devices = run(ROOT / "dev", "on", "vulkan", BUILD / "bin" / "smelt", "devices", check=False)
+    return "llvmpipe (LLVM 15." in devices.stdout
+
+
+@functools.cache
 def has_hardware_gpu():
     """Whether the device that programs get by default, which is listed first, is a GPU."""
     devices = run("env", "-u", "SMELT_BACKEND", BUILD / "bin" / "smelt", "devices").stdout
