@@ -135,7 +135,7 @@ bool conflict(const Group& earlier, const Group& later) {
   return (earlier.stores || later.stores) && !earlier.matches(later);
 }
 
-SmallVector<Group> findGroups(BasicBlock& block) {
+SmallVector<Group> findGroups(BasicBlock& block, const Target& target) {
   SmallVector<Group> groups;
   SmallVector<size_t> open;
   for (Instruction& instruction : block) {
@@ -145,7 +145,8 @@ SmallVector<Group> findGroups(BasicBlock& block) {
       continue;
     }
     const Space space = Address::of(instruction).space();
-    if (space != Space::Global && space != Space::Shared) continue;
+    // On the CPU, shared memory is mostly read by rows or as one value for all lanes.
+    if (space != Space::Global && (space != Space::Shared || target.isCpu)) continue;
     Group single = groupOf(instruction);
     erase_if(open, [&](size_t index) { return conflict(groups[index], single); });
     const auto* found = find_if(open, [&](size_t index) { return groups[index].matches(single); });
@@ -165,7 +166,7 @@ void mergeAccesses(Function& function, Context& context) {
   if (!context.target.hasVectorAccess) return;
   SmallVector<Instruction*> merged;
   for (BasicBlock& block : function) {
-    for (Group& group : findGroups(block)) mergeGroup(group, merged);
+    for (Group& group : findGroups(block, context.target)) mergeGroup(group, merged);
   }
   eraseAll(merged);
 }

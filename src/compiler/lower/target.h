@@ -30,6 +30,7 @@ inline constexpr Target cpuTarget = {
     .isCpu = true,
     .hasWarps = true,
     .hasSharedViews = true,
+    .hasVectorAccess = true,
     .hasFloatAtomics = true,
     .hasFusedMultiplyAdd = true,
     .hasExactDivide = true,

@@ -211,6 +211,13 @@ class FunctionEmitter {
       }
       case Op::Read:
         return builder_.CreateLoad(type, lanes_.values.at(instruction.operands[0]));
+      case Op::Extract:
+        return builder_.CreateExtractValue(lanes_.valueOf(instruction.operands[0]),
+                                           instruction.immediate);
+      case Op::Compose:
+        return lanes_.pack(
+            map_to_vector(instruction.operands,
+                          [&](const shader::Instruction* each) { return lanes_.vectorOf(each); }));
       case Op::ThreadRank:
         return rank();
       case Op::ThreadIndex:

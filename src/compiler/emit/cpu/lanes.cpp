@@ -52,9 +52,21 @@ void Lanes::forEachLane(function_ref<void(Value*)> body) {
   builder.SetInsertPoint(after);
 }
 
-Value* Lanes::spill(unsigned slot, Value* vector) {
+Value* Lanes::pack(ArrayRef<Value*> fields) {
+  Value* array = PoisonValue::get(ArrayType::get(fields.front()->getType(), fields.size()));
+  for (const auto [index, field] : enumerate(fields))
+    array = builder.CreateInsertValue(array, field, index);
+  return array;
+}
+
+AllocaInst* Lanes::spillSlot(unsigned slot) {
   AllocaInst*& memory = spillSlots_.at(slot);
   if (memory == nullptr) memory = allocate(vectorType(builder.getInt64Ty()), "spill");
+  return memory;
+}
+
+Value* Lanes::spill(unsigned slot, Value* vector) {
+  AllocaInst* memory = spillSlot(slot);
   builder.CreateAlignedStore(vector, memory, memory->getAlign());
   return memory;
 }
@@ -73,7 +85,7 @@ BasicBlock* Lanes::createBlock(const Twine& name) {
 Type* scalarType(LLVMContext& context, shader::Type type) {
   if (type.isVoid()) return Type::getVoidTy(context);
   if (type.isBool()) return Type::getInt1Ty(context);
-  if (type.isInteger()) return Type::getIntNTy(context, type.bytes() * 8);
+  if (type.isInteger()) return Type::getIntNTy(context, type.bytes() / type.lanes * 8);
   return type.scalar == shader::Scalar::F32 ? Type::getFloatTy(context)
                                             : Type::getDoubleTy(context);
 }

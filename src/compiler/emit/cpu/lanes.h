@@ -52,7 +52,11 @@ class Lanes {
   /// Emits a loop that runs `body` with the number of each active lane, in rising order.
   void forEachLane(llvm::function_ref<void(llvm::Value*)> body);
 
+  /// The fields of a value of several lanes, as an array.
+  llvm::Value* pack(llvm::ArrayRef<llvm::Value*> fields);
+
   /// Memory for one vector, from which single lanes can be read.
+  llvm::AllocaInst* spillSlot(unsigned slot);
   llvm::Value* spill(unsigned slot, llvm::Value* vector);
 
   llvm::AllocaInst* allocate(llvm::Type* type, const llvm::Twine& name = "");

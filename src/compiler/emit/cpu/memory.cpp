@@ -3,6 +3,7 @@
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
+#include "compiler/emit/cpu/records.h"
 #include "image/launch_abi.h"
 
 namespace smelt::cpu {
@@ -41,6 +42,7 @@ class AccessEmitter {
 
   Value* emit(const shader::Instruction& access) {
     place_ = locate(access);
+    if (access.accessedType().lanes > 1) return moveRecords(access);
     if (access.op == Op::Load) return load();
     if (access.op != Op::Store) return update(access);
     store(lanes_.valueOf(access.operands[1]));
@@ -187,6 +189,16 @@ class AccessEmitter {
           scatter(value);
           return nullptr;
         });
+  }
+
+  Value* moveRecords(const shader::Instruction& access) {
+    Value* pointer = pointerTo(place_.index);
+    if (access.op == Op::Store) {
+      storeRecords(lanes_, lanes_.broadcast(pointer), lanes_.valueOf(access.operands[1]));
+      return nullptr;
+    }
+    if (!isUniform()) return loadRecords(lanes_, pointer, element_, access.type.lanes);
+    return builder_.CreateLoad(ArrayType::get(element_, access.type.lanes), pointer);
   }
 
   Value* gather() {
