@@ -5,7 +5,7 @@ on_macos() { [[ $OSTYPE == darwin* ]]; }
 debian_packages() {
   case $1 in
     toolkit)
-      echo clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev lld-22 libomp-22-dev g++ \
+      echo clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libomp-22-dev g++ \
         cmake ninja-build ccache libcli11-dev libvulkan-dev spirv-headers
       ;;
     python) echo python3 python3-venv ;;
