@@ -14,10 +14,11 @@ using namespace llvm;
 /// Each thread's code is optimised already. What is left is to tidy the masks, and to hoist what
 /// all groups of threads share.
 constexpr const char* passes =
-    "coro-early,always-inline,"
-    "function(sroa,simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,loop-mssa(licm),"
-    "simplifycfg),"
-    "cgscc(coro-split),coro-cleanup,function(sroa,early-cse,simplifycfg,adce),globaldce";
+    "coro-early,always-inline,function(sroa,simplifycfg,early-cse<memssa>,instcombine<no-verify-"
+    "fixpoint>),"
+    // Hoisting comes after the split, or what it hoists would have to be saved at each barrier.
+    "cgscc(coro-split),coro-cleanup,function(sroa,simplifycfg,early-cse<memssa>,loop-mssa(licm),"
+    "simplifycfg,adce),globaldce";
 
 std::string processorName(const DeviceOptions& options) {
   if (options.cpu == "native") return sys::getHostCPUName().str();

@@ -19,7 +19,11 @@ struct Place {
   Value* index = nullptr;
   uint64_t scale = 1;
   bool isSigned = true;
+  bool mayWrap = false;                 ///< Whether an index can be near the end of its range.
   std::optional<int64_t> likelyStride;  ///< Of the index.
+  /// With a stride, the index as a sum. Accesses with the same `own` share one check of it.
+  Value* own = nullptr;
+  Value* common = nullptr;
 };
 
 AtomicRMWInst::BinOp operationOf(const shader::Instruction& access) {
@@ -60,11 +64,27 @@ class AccessEmitter {
     if (access.memory.space == Space::Global) return locateGlobal(index);
     if (access.memory.space == Space::Local)
       return locateLocal(lanes_.valueOf(access.memory.array), lanes_.valueOf(index));
-    return {.base = loadFixed(builder_, builder_.getPtrTy(), lanes_.worker(),
-                              offsetof(image::CpuWorker, shared)),
-            .index = lanes_.valueOf(index),
-            .scale = bytes_,
-            .likelyStride = lanes_.uniformity.likelyStride(index)};
+    Place place = indexedBy(index);
+    place.base = loadFixed(builder_, builder_.getPtrTy(), lanes_.worker(),
+                           offsetof(image::CpuWorker, shared));
+    place.scale = bytes_;
+    return place;
+  }
+
+  Place indexedBy(const shader::Instruction* index) {
+    const Uniformity& uniformity = lanes_.uniformity;
+    Place place = {.index = lanes_.valueOf(index),
+                   .likelyStride = lanes_.uniformity.likelyStride(index)};
+    place.common = ConstantInt::get(place.index->getType()->getScalarType(), 0);
+    while (index->op == Op::Add &&
+           uniformity.varies(index->operands[0]) != uniformity.varies(index->operands[1])) {
+      const bool leftVaries = uniformity.varies(index->operands[0]);
+      place.common =
+          builder_.CreateAdd(lanes_.valueOf(index->operands[leftVaries ? 1 : 0]), place.common);
+      index = index->operands[leftVaries ? 0 : 1];
+    }
+    place.own = lanes_.valueOf(index);
+    return place;
   }
 
   /// The lanes' arrays are interleaved, so that one element of each makes a vector.
@@ -76,37 +96,38 @@ class AccessEmitter {
     return {.base = builder_.CreateGEP(element_, array, first),
             .index = lane,
             .scale = bytes_,
-            .likelyStride = 1};
+            .likelyStride = 1,
+            .own = lane,
+            .common = builder_.getInt32(0)};
   }
 
   /// Peels off what all lanes share, which leaves less to do in vectors.
   Place locateGlobal(const shader::Instruction* address) {
     const Uniformity& uniformity = lanes_.uniformity;
-    Place place;
+    uint64_t scale = 1;
     Value* base = builder_.getInt64(0);
     while (uniformity.varies(address) && address->operands.size() == 2) {
       const bool leftVaries = uniformity.varies(address->operands[0]);
       const shader::Instruction* common = address->operands[leftVaries ? 1 : 0];
       if (address->op == Op::Add && !uniformity.varies(common)) {
         base = builder_.CreateAdd(
-            base, builder_.CreateMul(lanes_.valueOf(common), builder_.getInt64(place.scale)));
+            base, builder_.CreateMul(lanes_.valueOf(common), builder_.getInt64(scale)));
       } else if ((address->op == Op::Shl || address->op == Op::Mul) && leftVaries &&
                  common->op == Op::Constant) {
-        place.scale *=
+        scale *=
             address->op == Op::Shl ? uint64_t{1} << (common->immediate % 64) : common->immediate;
       } else {
         break;
       }
       address = address->operands[leftVaries ? 0 : 1];
     }
-    const bool isExtension = address->op == Op::SignExtend || address->op == Op::ZeroExtend;
-    if (isExtension && address->operands[0]->type.scalar == shader::Scalar::I32) {
-      place.isSigned = address->op == Op::SignExtend;
-      address = address->operands[0];
-    }
-    place.index = lanes_.valueOf(address);
-    place.likelyStride = lanes_.uniformity.likelyStride(address);
+    const bool isNarrow = (address->op == Op::SignExtend || address->op == Op::ZeroExtend) &&
+                          address->operands[0]->type.scalar == shader::Scalar::I32;
+    Place place = indexedBy(isNarrow ? address->operands[0] : address);
     place.base = builder_.CreateIntToPtr(base, builder_.getPtrTy());
+    place.scale = scale;
+    place.isSigned = address->op != Op::ZeroExtend;
+    place.mayWrap = isNarrow;
     return place;
   }
 
@@ -124,6 +145,16 @@ class AccessEmitter {
     return builder_.CreatePtrAdd(place_.base, offset);
   }
 
+  /// A small constant is added last, where it becomes part of the instruction.
+  Value* firstPointer(Value* own) {
+    const auto* constant = dyn_cast<ConstantInt>(place_.common);
+    if (place_.mayWrap || constant == nullptr || !isInt<24>(constant->getSExtValue())) {
+      return pointerTo(builder_.CreateAdd(own, place_.common));
+    }
+    return builder_.CreatePtrAdd(pointerTo(own),
+                                 builder_.getInt64(constant->getSExtValue() * place_.scale));
+  }
+
   [[nodiscard]] bool isUniform() const { return !place_.index->getType()->isVectorTy(); }
   [[nodiscard]] bool mayBeConsecutive() const {
     return place_.likelyStride.value_or(0) * place_.scale == bytes_;
@@ -131,14 +162,15 @@ class AccessEmitter {
 
   /// Runs `fast` on lane 0's pointer if the guessed stride holds for the active lanes, else `slow`.
   Value* ifStrideHolds(function_ref<Value*(Value*)> fast, function_ref<Value*()> slow) {
-    Value* first = builder_.CreateExtractElement(place_.index, uint64_t{0});
-    Type* type = first->getType();
-    Value* expected = builder_.CreateAdd(lanes_.broadcast(first),
-                                         lanes_.sequence(type, place_.likelyStride.value_or(0)));
-    if (expected == place_.index) return fast(pointerTo(first));
-    Value* fails = lanes_.any(
-        builder_.CreateAnd(lanes_.mask(), builder_.CreateICmpNE(place_.index, expected)));
-    if (type->isIntegerTy(32)) {
+    Value* start = builder_.CreateExtractElement(place_.own, uint64_t{0});
+    Value* expected =
+        builder_.CreateAdd(lanes_.broadcast(start),
+                           lanes_.sequence(start->getType(), place_.likelyStride.value_or(0)));
+    if (expected == place_.own) return fast(firstPointer(start));
+    Value* fails =
+        lanes_.any(builder_.CreateAnd(lanes_.mask(), builder_.CreateICmpNE(place_.own, expected)));
+    if (place_.mayWrap) {
+      Value* first = builder_.CreateAdd(start, place_.common);
       constexpr uint32_t farFromWrapping = 0x7f000000;
       fails = builder_.CreateOr(fails,
                                 builder_.CreateICmpUGT(first, builder_.getInt32(farFromWrapping)));
@@ -149,7 +181,7 @@ class AccessEmitter {
     builder_.CreateCondBr(fails, irregular, regular,
                           MDBuilder(builder_.getContext()).createUnlikelyBranchWeights());
     builder_.SetInsertPoint(regular);
-    Value* quick = fast(pointerTo(first));
+    Value* quick = fast(firstPointer(start));
     builder_.CreateBr(done);
     builder_.SetInsertPoint(irregular);
     Value* general = slow();
