@@ -12,14 +12,17 @@
 
 namespace smelt {
 
+inline constexpr uint32_t defaultStackBytes = 4096;
+
 struct DeviceOptions {
   std::string deviceLibrary;  ///< The path of device.bc.
   llvm::Triple hostTriple;
   /// The processor for the CPU backend's code, as LLVM names it; empty for the default.
   std::string cpu;
-  bool fuseMultiplyAdd = true;  ///< nvcc's -fmad
-  bool preciseDivide = true;    ///< nvcc's -prec-div
-  bool preciseSqrt = true;      ///< nvcc's -prec-sqrt
+  bool fuseMultiplyAdd = true;              ///< nvcc's -fmad
+  bool preciseDivide = true;                ///< nvcc's -prec-div
+  bool preciseSqrt = true;                  ///< nvcc's -prec-sqrt
+  uint32_t stackBytes = defaultStackBytes;  ///< For each thread's recursive calls.
 };
 
 /// The array of image::CpuKernel that DeviceProgram::cpuCode defines, with external linkage.

@@ -64,12 +64,14 @@ llvm::Expected<DeviceProgram> buildDeviceProgram(const CompileJob& job, llvm::Mo
                                                  const llvm::Triple& hostTriple) {
   auto cpu = resolveCpu(job.device.cpu, hostTriple);
   if (!cpu) return cpu.takeError();
-  auto program = compileDevice(module, {.deviceLibrary = job.deviceLibrary,
-                                        .hostTriple = hostTriple,
-                                        .cpu = *cpu,
-                                        .fuseMultiplyAdd = job.device.fuseMultiplyAdd,
-                                        .preciseDivide = job.device.preciseDivide,
-                                        .preciseSqrt = job.device.preciseSqrt});
+  auto program =
+      compileDevice(module, {.deviceLibrary = job.deviceLibrary,
+                             .hostTriple = hostTriple,
+                             .cpu = *cpu,
+                             .fuseMultiplyAdd = job.device.fuseMultiplyAdd,
+                             .preciseDivide = job.device.preciseDivide,
+                             .preciseSqrt = job.device.preciseSqrt,
+                             .stackBytes = job.device.stackBytes.value_or(defaultStackBytes)});
   if (!program || job.keepPrefix.empty()) return program;
   for (const image::Kernel& kernel : program->image.kernels) {
     if (llvm::Error error = keepSpirV(job.keepPrefix, kernel)) return error;

@@ -20,6 +20,7 @@ struct DeviceFlags {
   bool fuseMultiplyAdd = true;
   bool preciseDivide = true;
   bool preciseSqrt = true;
+  std::optional<uint32_t> stackBytes;
 };
 
 struct CompileJob {

@@ -16,8 +16,7 @@ namespace {
 Error checkCall(const CallBase& call) {
   if (call.isInlineAsm()) return errorAt(call, "inline PTX is not supported");
   const Function* callee = call.getCalledFunction();
-  if (callee == nullptr)
-    return errorAt(call, "a call through a function pointer or a virtual table is not supported");
+  if (callee == nullptr) return errorAt(call, "this call does not match the type of its function");
   if (callee->getName().starts_with("llvm.nvvm.read.ptx.sreg.clock")) {
     return errorAt(call, "clock and clock64 are not supported in device code");
   }
@@ -28,11 +27,7 @@ Error checkCall(const CallBase& call) {
     return Error::success();
   }
   const std::string name = demangle(callee->getName());
-  if (!callee->isDeclaration()) {
-    return errorAt(call, callee->isVarArg()
-                             ? "a device function with variable arguments is not supported"
-                             : "this call of '" + name + "' is recursive, which is not supported");
-  }
+  if (!callee->isDeclaration()) return errorAt(call, "cannot inline this call of '" + name + "'");
   if (callee->getName() == "malloc" || callee->getName() == "free") {
     return errorAt(call, "malloc, free, new and delete are not supported in device code");
   }

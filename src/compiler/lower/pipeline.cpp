@@ -17,6 +17,7 @@
 #include "compiler/lower/expand_integer_intrinsics.h"
 #include "compiler/lower/expand_memory_intrinsics.h"
 #include "compiler/lower/expand_signed_remainder.h"
+#include "compiler/lower/expand_variadics.h"
 #include "compiler/lower/flatten_pointers.h"
 #include "compiler/lower/fuse_multiply_add.h"
 #include "compiler/lower/guard_shifts.h"
@@ -26,6 +27,7 @@
 #include "compiler/lower/link_library.h"
 #include "compiler/lower/lower_arguments.h"
 #include "compiler/lower/lower_exits.h"
+#include "compiler/lower/lower_indirect_calls.h"
 #include "compiler/lower/lower_printf.h"
 #include "compiler/lower/lower_synchronization.h"
 #include "compiler/lower/make_reducible.h"
@@ -37,6 +39,7 @@
 #include "compiler/lower/pool_locals.h"
 #include "compiler/lower/prepare_inlining.h"
 #include "compiler/lower/promote_odd_integers.h"
+#include "compiler/lower/remove_recursion.h"
 #include "compiler/lower/separate_returns.h"
 #include "compiler/lower/simplify_booleans.h"
 #include "compiler/lower/split_accesses.h"
@@ -89,15 +92,23 @@ constexpr Step makeReducibleStep = {"make-reducible", each<makeReducible>};
 constexpr auto commonSteps = std::to_array<Step>({
     // While Clang's packing of the arguments still shows their types.
     {"lower-printf", each<lowerPrintf>},
+    {"expand-variadics", whole<expandVariadics>},
     {"allow-approximations", each<allowApproximations>},
-    // Mapping adds calls of the library, whose own code needs mapping in turn.
+    prepareInliningStep,
+    {"lower-indirect-calls", whole<lowerIndirectCalls>},
+    {"keep-recursive-calls", whole<keepRecursiveCalls>},
+    // Before LLVM can take a conversion that saturates for one that is undefined.
     mapNvvmStep,
+    // The fewer values a recursive function has, the less it must save.
+    {"globaldce,always-inline,globaldce,function(sroa,early-cse,instcombine<no-verify-fixpoint>)"},
+    {"remove-recursion", whole<removeRecursion>},
+    // Mapping adds calls of the library, whose own code needs mapping in turn.
     linkStep,
     mapNvvmStep,
     linkStep,
     mapNvvmStep,
     prepareInliningStep,
-    {"globaldce,always-inline,globaldce,function(sroa,early-cse,instcombine<no-verify-fixpoint>)"},
+    {"globaldce,always-inline,globaldce,function(sroa)"},
     {"copy-written-arguments", each<copyWrittenArguments>},
     // Before the optimiser can merge or move the branches around volatile accesses.
     {"mark-volatile-sharing", each<markVolatileSharing>},

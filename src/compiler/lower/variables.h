@@ -13,6 +13,9 @@ class Variables {
   /// A new 32-bit variable, with no value yet.
   llvm::AllocaInst* create(const llvm::Twine& name);
 
+  /// Those whose values at the end of `block` may be read later.
+  [[nodiscard]] llvm::SmallVector<llvm::AllocaInst*> liveAfter(llvm::BasicBlock& block) const;
+
   /// Turns all of them back into values and phis.
   void restoreSsa();
 

@@ -89,6 +89,25 @@ INLINE void writeRecord(LogStream stream, const char* format, const uint64_t* ar
   fill(record, format, arguments, count, texts);
 }
 
+/// Of the threads that trap, only the first says why.
+INLINE void trapWith(const char* format, uint64_t argument, uint32_t count) {
+  if (__atomic_exchange_n(&__smelt_log_address()->fault, uint32_t(DeviceFault::Trap),
+                          __ATOMIC_RELAXED) == 0) {
+    writeRecord(LogStream::Error, format, &argument, count, 0);
+  }
+}
+
+OUTLINED void reportOverflow(uint32_t stackBytes) {
+  trapWith(
+      "smelt: recursion needs more than %u bytes of stack; compile with a larger --device-stack\n",
+      stackBytes, 1);
+}
+
+OUTLINED void reportUnknownFunction() {
+  trapWith("smelt: a kernel called through a pointer to no function of its own source file\n", 0,
+           0);
+}
+
 [[noreturn]] INLINE void fail(DeviceFault fault) {
   __atomic_store_n(&__smelt_log_address()->fault, uint32_t(fault), __ATOMIC_RELAXED);
   __smelt_exit();
@@ -123,6 +142,8 @@ EXPORT void __assertfail(const char* message, const char* file, unsigned line, c
   fail(DeviceFault::Assertion);
 }
 
+EXPORT void __smelt_stack_overflow(uint32_t stackBytes) { reportOverflow(stackBytes); }
+EXPORT void __smelt_unknown_function() { reportUnknownFunction(); }
 EXPORT void __smelt_trap() { fail(DeviceFault::Trap); }
 
 }  // namespace smelt

@@ -103,6 +103,15 @@ void useFastMath(Options& options, Text) {
   options.device.preciseSqrt = false;
 }
 
+void setStack(Options& options, Text number) {
+  constexpr uint32_t maxBytes = 256 * 1024;
+  uint32_t bytes = 0;
+  if (llvm::StringRef(number).getAsInteger(10, bytes) || bytes == 0 || bytes > maxBytes) {
+    throw std::invalid_argument("a number of bytes, up to 262144");
+  }
+  options.device.stackBytes = bytes;
+}
+
 void setDefaultStream(Options& options, Text kind) {
   expectOneOf(kind, {"legacy", "null", "per-thread"});
   if (kind == "per-thread") {
@@ -215,6 +224,7 @@ std::vector<Option> makeTable() {
 
       {"cpu", "", Value, [](Options& o, Text name) { o.device.cpu = name; },
        "The processor for the CPU backend, or native"},
+      {"device-stack", "", Value, setStack, "Bytes of stack for each thread's recursive calls"},
       {"target", "", Value, append(&Options::hostFlags, "--target="), "The host's triple"},
       {"stdlib", "stdlib", Value, append(&Options::hostFlags, "-stdlib="), "libstdc++ or libc++"},
 

@@ -4,7 +4,7 @@
 ; CHECK: @named = dso_local addrspace(1) externally_initialized global
 ; CHECK: @table = internal
 ; CHECK: define internal void @helper() #[[HELPER:[0-9]+]]
-; CHECK: define ptx_kernel void @kernel()
+; CHECK: define dso_local ptx_kernel void @kernel()
 ; CHECK: attributes #[[HELPER]] = { alwaysinline }
 @named = internal addrspace(1) externally_initialized global i32 0
 @table = linkonce_odr constant i32 1

@@ -1,7 +1,6 @@
 #include "compiler/emit/cpu/emit.h"
 
 #include <llvm/MC/MCSubtargetInfo.h>
-#include <llvm/TargetParser/Host.h>
 
 #include "compiler/emit/cpu/kernel.h"
 #include "compiler/llvm_passes.h"
@@ -21,7 +20,6 @@ constexpr const char* passes =
     "simplifycfg,adce),globaldce";
 
 std::string processorName(const DeviceOptions& options) {
-  if (options.cpu == "native") return sys::getHostCPUName().str();
   if (!options.cpu.empty()) return options.cpu;
   if (options.hostTriple.isX86()) return "x86-64-v3";
   return options.hostTriple.isOSDarwin() ? "apple-m1" : "generic";
