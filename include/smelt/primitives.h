@@ -13,8 +13,8 @@ __SMELT_PURE unsigned __smelt_thread_rank();
 /// Waits for every thread of the block that has not exited, and orders their memory accesses.
 __SMELT_COLLECTIVE void __smelt_barrier();
 
-/// Each of these waits for the lanes in `mask` that have not exited. A shuffle from a lane that takes
-/// no part gives 0: CUDA leaves it undefined, but NVIDIA's own samples rely on that.
+/// Each of these waits for the lanes in `mask` that have not exited. A shuffle from a lane that
+/// takes no part gives 0: CUDA leaves it undefined, but NVIDIA's own samples rely on that.
 __SMELT_COLLECTIVE void __smelt_warp_barrier(unsigned mask);
 __SMELT_COLLECTIVE unsigned __smelt_shuffle(unsigned mask, unsigned value, unsigned sourceLane);
 __SMELT_COLLECTIVE unsigned __smelt_ballot(unsigned mask, bool predicate);
