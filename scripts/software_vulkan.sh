@@ -30,10 +30,11 @@ warn_of_system_driver() {
 
 set_up_software_vulkan() {
   if [ -d "$vulkan_libraries" ] || install_vulkan_env; then return; fi
+  warn_unless_ci "conda-forge's software Vulkan could not be installed with micromamba"
   if install_packages software_vulkan; then
     warn_of_system_driver
   else
-    warn_unless_ci "there is no software Vulkan, so ./dev on vulkan will not work"
+    say "warning: there is no software Vulkan, so ./dev on vulkan will not work"
   fi
 }
 
