@@ -13,7 +13,7 @@ install_vulkan_env() {
   local packages="mesa-lavapipe=$mesa_version vulkan-validation-layers=$layers_version" library
   command -v micromamba >/dev/null || return 1
   say "installing with micromamba into $vulkan_env: $packages"
-  micromamba create --yes --quiet --prefix "$vulkan_env" --override-channels \
+  micromamba create --yes --prefix "$vulkan_env" --override-channels \
     --channel conda-forge $packages >&2 || return 1
   # The driver needs a newer C++ library than the one that a program would already have loaded.
   mkdir -p "$vulkan_libraries.new"
@@ -60,7 +60,11 @@ enter_software_vulkan() {
   if [ ! -f "${driver%%:*}" ] || [ ! -f "$layers/VkLayer_khronos_validation.json" ]; then
     die "software Vulkan is not installed; ./dev build installs it"
   fi
-  [ "$prefix" = "$vulkan_env" ] || warn_of_system_driver
+  if [ "$prefix" != "$vulkan_env" ]; then
+    warn_of_system_driver
+    # Debian 12's layers now and then time out on themselves, and call it most likely their own bug.
+    export VK_LAYER_MESSAGE_ID_FILTER=UNASSIGNED-VkSemaphore-state-timeout
+  fi
 
   export VK_DRIVER_FILES=${driver%:} VK_ICD_FILENAMES=${driver%:}
   export VK_LAYER_PATH=$layers VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
