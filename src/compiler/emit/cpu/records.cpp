@@ -1,6 +1,7 @@
 #include "compiler/emit/cpu/records.h"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/Module.h>
 
 namespace smelt::cpu {
 namespace {
@@ -27,16 +28,27 @@ Rows transposeSquares(Lanes& lanes, Rows rows) {
   return rows;
 }
 
-/// Inactive lanes go to memory of no importance, which spares a branch for each.
-Value* harmless(Lanes& lanes, Value* pointers) {
-  return lanes.builder.CreateSelect(lanes.mask(), pointers, lanes.broadcast(lanes.spillSlot(0)));
+/// Sends inactive lanes to `harmless`, which spares a branch for each.
+Value* divert(Lanes& lanes, Value* pointers, Value* harmless) {
+  return lanes.builder.CreateSelect(lanes.mask(), pointers, lanes.broadcast(harmless));
+}
+
+/// Stray bits would often read as subnormal floats, on which some processors are very slow.
+Value* zeroRecord(IRBuilder<>& builder) {
+  auto* type = ArrayType::get(builder.getInt64Ty(), 2);
+  GlobalVariable* record =
+      builder.GetInsertBlock()->getModule()->getOrInsertGlobal("zero.record", type);
+  record->setInitializer(Constant::getNullValue(type));
+  record->setConstant(true);
+  record->setLinkage(GlobalValue::PrivateLinkage);
+  return record;
 }
 
 }  // namespace
 
 Value* loadRecords(Lanes& lanes, Value* pointers, Type* field, unsigned count) {
   IRBuilder<>& builder = lanes.builder;
-  pointers = harmless(lanes, pointers);
+  pointers = divert(lanes, pointers, zeroRecord(builder));
   Rows rows;
   for (unsigned row = 0; row < count; ++row) {
     SmallVector<Value*> records;
@@ -52,7 +64,7 @@ Value* loadRecords(Lanes& lanes, Value* pointers, Type* field, unsigned count) {
 
 void storeRecords(Lanes& lanes, Value* pointers, Value* fields) {
   IRBuilder<>& builder = lanes.builder;
-  pointers = harmless(lanes, pointers);
+  pointers = divert(lanes, pointers, lanes.spillSlot(0));
   const unsigned count = fields->getType()->getArrayNumElements();
   Rows rows;
   for (unsigned i = 0; i < count; ++i)
