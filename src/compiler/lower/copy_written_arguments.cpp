@@ -3,28 +3,10 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/lower/ir_helpers.h"
+#include "compiler/lower/memory.h"
 
 namespace smelt::lower {
 using namespace llvm;
-namespace {
-
-bool mayBeWritten(const Value& pointer) {
-  SmallVector<const Use*> pending(make_pointer_range(pointer.uses()));
-  SmallPtrSet<const User*, 16> seen;
-  while (!pending.empty()) {
-    const Use* use = pending.pop_back_val();
-    const User* user = use->getUser();
-    if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(user)) {
-      if (seen.insert(user).second) append_range(pending, make_pointer_range(user->uses()));
-      continue;
-    }
-    const bool isCopySource = isa<MemTransferInst>(user) && use->getOperandNo() == 1;
-    if (!isCopySource && !isa<LoadInst, ICmpInst>(user)) return true;
-  }
-  return false;
-}
-
-}  // namespace
 
 void copyWrittenArguments(Function& function, Context& context) {
   if (!isKernel(function)) return;

@@ -1,5 +1,6 @@
 #include "compiler/lower/memory.h"
 
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/lower/ir_helpers.h"
@@ -101,6 +102,22 @@ uint64_t accessedBytes(const Instruction& access) {
 
 uint64_t localBytes(const AllocaInst& local) {
   return local.getAllocationSize(local.getDataLayout()).value_or(TypeSize::getZero());
+}
+
+bool mayBeWritten(const Value& pointer) {
+  SmallVector<const Use*> pending(make_pointer_range(pointer.uses()));
+  SmallPtrSet<const User*, 16> seen;
+  while (!pending.empty()) {
+    const Use* use = pending.pop_back_val();
+    const User* user = use->getUser();
+    if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(user)) {
+      if (seen.insert(user).second) append_range(pending, make_pointer_range(user->uses()));
+      continue;
+    }
+    const bool isCopySource = isa<MemTransferInst>(user) && use->getOperandNo() == 1;
+    if (!isCopySource && !isa<LoadInst, ICmpInst>(user)) return true;
+  }
+  return false;
 }
 
 void copyAccessKind(Instruction& piece, const Instruction& original) {

@@ -49,6 +49,9 @@ uint64_t accessedBytes(const llvm::Instruction& access);
 
 uint64_t localBytes(const llvm::AllocaInst& local);
 
+/// False if the function only reads through `pointer`, and lets no copy of it escape.
+bool mayBeWritten(const llvm::Value& pointer);
+
 /// Gives `piece` the volatility, ordering and constancy of the load or store that it stands for.
 void copyAccessKind(llvm::Instruction& piece, const llvm::Instruction& original);
 

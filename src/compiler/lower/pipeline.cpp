@@ -11,6 +11,7 @@
 #include "compiler/lower/describe_kernel.h"
 #include "compiler/lower/dispatch_generic_accesses.h"
 #include "compiler/lower/drop_hints.h"
+#include "compiler/lower/drop_restrict.h"
 #include "compiler/lower/expand_atomics.h"
 #include "compiler/lower/expand_constant_expressions.h"
 #include "compiler/lower/expand_float_intrinsics.h"
@@ -35,6 +36,7 @@
 #include "compiler/lower/mark_read_only.h"
 #include "compiler/lower/mark_volatile_sharing.h"
 #include "compiler/lower/merge_accesses.h"
+#include "compiler/lower/merge_dynamic_shared.h"
 #include "compiler/lower/place_arguments.h"
 #include "compiler/lower/pool_locals.h"
 #include "compiler/lower/prepare_inlining.h"
@@ -86,6 +88,7 @@ constexpr Step mapNvvmStep = {"map-nvvm", each<mapNvvm>};
 constexpr Step linkStep = {"link-library", whole<linkDeviceLibrary>};
 constexpr Step prepareInliningStep = {"prepare-inlining", whole<prepareInlining>};
 constexpr Step dropHintsStep = {"drop-hints", each<dropHints>};
+constexpr Step inlineAll = {"globaldce,always-inline,globaldce,function(sroa)"};
 constexpr Step unrollMarked = {"function(loop-unroll<O3;no-partial;no-runtime;no-peeling>)"};
 constexpr Step makeReducibleStep = {"make-reducible", each<makeReducible>};
 
@@ -93,14 +96,18 @@ constexpr auto commonSteps = std::to_array<Step>({
     // While Clang's packing of the arguments still shows their types.
     {"lower-printf", each<lowerPrintf>},
     {"expand-variadics", whole<expandVariadics>},
+    {"merge-dynamic-shared", whole<mergeDynamicShared>},
     {"allow-approximations", each<allowApproximations>},
     prepareInliningStep,
     {"lower-indirect-calls", whole<lowerIndirectCalls>},
     {"keep-recursive-calls", whole<keepRecursiveCalls>},
     // Before LLVM can take a conversion that saturates for one that is undefined.
     mapNvvmStep,
+    {"drop-restrict-in-functions", whole<dropRestrictInFunctions>},
+    inlineAll,
+    {"drop-restrict-in-kernels", whole<dropRestrictInKernels>},
     // The fewer values a recursive function has, the less it must save.
-    {"globaldce,always-inline,globaldce,function(sroa,early-cse,instcombine<no-verify-fixpoint>)"},
+    {"function(early-cse,instcombine<no-verify-fixpoint>)"},
     {"remove-recursion", whole<removeRecursion>},
     // Mapping adds calls of the library, whose own code needs mapping in turn.
     linkStep,
@@ -108,7 +115,7 @@ constexpr auto commonSteps = std::to_array<Step>({
     linkStep,
     mapNvvmStep,
     prepareInliningStep,
-    {"globaldce,always-inline,globaldce,function(sroa)"},
+    inlineAll,
     {"copy-written-arguments", each<copyWrittenArguments>},
     // Before the optimiser can merge or move the branches around volatile accesses.
     {"mark-volatile-sharing", each<markVolatileSharing>},
