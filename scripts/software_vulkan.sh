@@ -60,11 +60,7 @@ enter_software_vulkan() {
   if [ ! -f "${driver%%:*}" ] || [ ! -f "$layers/VkLayer_khronos_validation.json" ]; then
     die "software Vulkan is not installed; ./dev build installs it"
   fi
-  if [ "$prefix" != "$vulkan_env" ]; then
-    warn_of_system_driver
-    # Debian 12's layers now and then time out on themselves, and call it most likely their own bug.
-    export VK_LAYER_MESSAGE_ID_FILTER=UNASSIGNED-VkSemaphore-state-timeout
-  fi
+  [ "$prefix" = "$vulkan_env" ] || warn_of_system_driver
 
   export VK_DRIVER_FILES=${driver%:} VK_ICD_FILENAMES=${driver%:}
   export VK_LAYER_PATH=$layers VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation

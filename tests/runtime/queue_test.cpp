@@ -35,6 +35,14 @@ TEST_F(QueueTest, GathersCommandsWhileTheDeviceIsBusy) {
   EXPECT_EQ(device.batches, 2);
 }
 
+TEST_F(QueueTest, WaitsOnlyForTheEndOfABatch) {
+  queue.stop();
+  const Ticket first = addCopy();
+  const Ticket last = addCopy();
+  queue.wait(first);
+  EXPECT_EQ(device.done, last);
+}
+
 TEST_F(QueueTest, LimitsTheBatchesInFlight) {
   for (int i = 0; i < 100; ++i) {
     addCopy(Start::Now);

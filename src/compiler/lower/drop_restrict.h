@@ -1,6 +1,7 @@
-// To LLVM, __restrict__ means that no call touches the memory, a barrier included. In CUDA, other
-// threads write there through their own copies of the pointer. These passes withdraw the promise
-// from functions that synchronise.
+// To LLVM, __restrict__ means that no call touches the memory, a barrier included, so it misses
+// what other threads write through their copies of the pointer. nvcc may miss it too, but a program
+// that works there must not depend on which optimisations happen here. These passes withdraw the
+// promise from functions that synchronise.
 #pragma once
 
 #include "compiler/lower/context.h"

@@ -100,8 +100,12 @@ void Queue::wait(Ticket ticket) {
   guarded([&] {
     if (ticket <= completed_) return;
     if (ticket > submitted_) submit();
+    // A device completes whole batches. Vulkan's validation layers lose track of a wait for a
+    // value that no batch signals.
+    const auto batch = std::ranges::lower_bound(batchesInFlight_, ticket);
+    const Ticket end = batch != batchesInFlight_.end() ? *batch : ticket;
     lock.unlock();
-    await(ticket);
+    await(end);
   });
 }
 

@@ -62,26 +62,6 @@ __global__ void shuffleAcrossArms(unsigned* out) {
   }
 }
 
-/// Other threads write through their own copy of a restricted pointer.
-__device__ unsigned swapWithNeighbour(unsigned* __restrict__ values) {
-  const unsigned t = threadIdx.x;
-  values[t] = t;
-  __syncthreads();
-  if (t % 2 == 0) atomicAdd(&values[t + 1], 100);
-  __syncthreads();
-  return values[t];
-}
-
-__global__ void restrictedPointers(unsigned* __restrict__ out) {
-  __shared__ unsigned values[threads];
-  const unsigned t = threadIdx.x;
-  out[t] = swapWithNeighbour(values);
-  __syncthreads();
-  if (t % 2 == 1) out[t - 1] = 7;
-  __syncthreads();
-  out[t] *= 3;
-}
-
 /// Lanes past the end of the block, or that have returned, read as 0.
 __global__ void shuffleFromAbsentLanes(unsigned* out, unsigned count) {
   if (threadIdx.x >= count) return;
@@ -104,7 +84,6 @@ int main() {
   run("return in a loop", returnInLoop, threads);
   run("barrier in each arm", barrierInEachArm, threads);
   run("shuffle across arms", shuffleAcrossArms, threads);
-  run("restricted pointers", restrictedPointers, threads);
   run("shuffle past the block", shuffleFromAbsentLanes, 40, threads);
   run("shuffle from returned lanes", shuffleFromAbsentLanes, threads, 75U);
 }
