@@ -4,8 +4,9 @@
 
 namespace smelt::lower {
 
-/// Old warp-synchronous code passes values between lanes through volatile shared memory and counts
-/// on lockstep. This states that need, with a Converge before each such access and after a store.
+/// Old CUDA passes values within a warp with no more than `volatile` or __threadfence_block, and
+/// relies on lockstep. This makes the lanes converge at each such fence, and around volatile
+/// accesses: those to shared memory, and those to global memory if there are both loads and stores.
 void markVolatileSharing(llvm::Function& function, Context& context);
 
 }  // namespace smelt::lower

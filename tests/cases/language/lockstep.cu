@@ -28,6 +28,22 @@ __global__ void volatileScan(unsigned* out) {
   out[t] = sums[t];
 }
 
+__global__ void volatileInGlobal(unsigned* out) {
+  volatile unsigned* sums = out;
+  const unsigned t = threadIdx.x;
+  sums[t] = valueOfThread();
+  for (unsigned step = 16; step > 0; step /= 2) {
+    if (t % 32 < step) sums[t] += sums[t + step];
+  }
+}
+
+__global__ void fencesOnly(unsigned* out) {
+  __shared__ unsigned passed[threads];
+  passed[threadIdx.x] = valueOfThread();
+  __threadfence_block();
+  out[threadIdx.x] = passed[threadIdx.x ^ 31];
+}
+
 __global__ void returnInLoop(unsigned* out) {
   __shared__ unsigned sums[threads];
   const unsigned t = threadIdx.x;
@@ -81,6 +97,8 @@ void run(const char* name, void (*kernel)(unsigned*, Arguments...), unsigned blo
 int main() {
   run("volatile reduction", volatileReduction, threads);
   run("volatile scan", volatileScan, threads);
+  run("volatile in global memory", volatileInGlobal, threads);
+  run("fences only", fencesOnly, threads);
   run("return in a loop", returnInLoop, threads);
   run("barrier in each arm", barrierInEachArm, threads);
   run("shuffle across arms", shuffleAcrossArms, threads);
