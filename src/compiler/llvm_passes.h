@@ -9,6 +9,9 @@
 
 namespace smelt {
 
+/// Registers LLVM's targets, the first time that it is called.
+void initialiseTargets();
+
 llvm::Expected<std::unique_ptr<llvm::TargetMachine>> createTargetMachine(const llvm::Triple& triple,
                                                                          llvm::StringRef cpu);
 

@@ -146,5 +146,4 @@ int parseAndRun(int argc, char** argv) {
 }  // namespace
 }  // namespace smelt
 
-// NOLINTNEXTLINE(bugprone-exception-escape): CLI11 throws only for a mistake in the table above.
 int main(int argc, char** argv) { return smelt::parseAndRun(argc, argv); }

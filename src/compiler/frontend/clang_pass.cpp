@@ -1,7 +1,5 @@
 #include "compiler/frontend/clang_pass.h"
 
-#include <mutex>
-
 #include <clang/Basic/DiagnosticFrontend.h>
 #include <clang/Basic/Stack.h>
 #include <clang/Basic/TargetInfo.h>
@@ -14,25 +12,15 @@
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/TargetSelect.h>
 
 #include "compiler/frontend/dependency_recorder.h"
 #include "compiler/frontend/diagnostic_log.h"
 #include "compiler/frontend/launch_brackets.h"
 #include "compiler/frontend/nvcc_dialect.h"
+#include "compiler/llvm_passes.h"
 
 namespace smelt {
 namespace {
-
-void initialiseTargets() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    llvm::InitializeAllTargets();
-    llvm::InitializeAllTargetMCs();
-    llvm::InitializeAllAsmPrinters();
-    llvm::InitializeAllAsmParsers();
-  });
-}
 
 /// Apple's C++ ABI reuses a base's tail padding by other rules than the device's default, which
 /// would corrupt arguments. Clang has no flag that gives the device the host's ABI.

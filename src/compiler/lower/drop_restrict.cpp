@@ -11,9 +11,7 @@ using namespace llvm;
 namespace {
 
 bool ordersThreads(const Instruction& instruction) {
-  const std::optional<Primitive> primitive = primitiveOf(instruction);
-  if (primitive) return primitive == Primitive::Barrier || isWarpOperation(*primitive);
-  return instruction.isAtomic() || instruction.isVolatile();
+  return synchronizes(instruction) || instruction.isAtomic() || instruction.isVolatile();
 }
 
 SmallSetVector<Function*, 16> findSynchronizing(Module& module) {

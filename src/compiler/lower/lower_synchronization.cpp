@@ -19,10 +19,7 @@ bool isBarrier(const CallInst* call) { return primitiveOf(*call) == Primitive::B
 
 Calls collectSynchronization(Function& kernel) {
   Calls calls = collect<CallInst>(kernel);
-  erase_if(calls, [](const CallInst* call) {
-    const std::optional<Primitive> primitive = primitiveOf(*call);
-    return !isBarrier(call) && !(primitive && isWarpOperation(*primitive));
-  });
+  erase_if(calls, [](const CallInst* call) { return !synchronizes(*call); });
   return calls;
 }
 

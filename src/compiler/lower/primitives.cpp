@@ -63,6 +63,11 @@ bool isWarpOperation(Primitive primitive) {
          primitive == Primitive::Converge;
 }
 
+bool synchronizes(const Value& value) {
+  const std::optional<Primitive> primitive = primitiveOf(value);
+  return primitive && (primitive == Primitive::Barrier || isWarpOperation(*primitive));
+}
+
 CallInst* createPrimitive(IRBuilderBase& builder, Primitive primitive, Type* result,
                           ArrayRef<Value*> operands) {
   const auto types = map_to_vector(operands, [](Value* operand) { return operand->getType(); });

@@ -46,6 +46,9 @@ bool takesLaneMask(Primitive primitive);
 /// Whether the operation involves the other lanes of the warp.
 bool isWarpOperation(Primitive primitive);
 
+/// Whether `value` is a barrier or a warp operation.
+bool synchronizes(const llvm::Value& value);
+
 llvm::CallInst* createPrimitive(llvm::IRBuilderBase& builder, Primitive primitive,
                                 llvm::Type* result, llvm::ArrayRef<llvm::Value*> operands = {});
 

@@ -34,13 +34,17 @@ void walk(const Region& region, Visitor visit) {
   }
 }
 
+void walkWithCallees(const Function& function, Visitor visit) {
+  walk(function.body, [&](const Instruction& instruction) {
+    visit(instruction);
+    if (instruction.callee != nullptr) walkWithCallees(*instruction.callee, visit);
+  });
+}
+
 bool anyInstruction(const Function& function,
                     llvm::function_ref<bool(const Instruction&)> predicate) {
   bool found = false;
-  walk(function.body, [&](const Instruction& instruction) {
-    found = found || predicate(instruction) ||
-            (instruction.callee != nullptr && anyInstruction(*instruction.callee, predicate));
-  });
+  walkWithCallees(function, [&](const Instruction& each) { found = found || predicate(each); });
   return found;
 }
 

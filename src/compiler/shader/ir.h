@@ -128,6 +128,9 @@ using Visitor = llvm::function_ref<void(const Instruction&)>;
 /// Visits each instruction before those nested in it.
 void walk(const Region& region, Visitor visit);
 
+/// Walks the function's body, and that of each callee at its call.
+void walkWithCallees(const Function& function, Visitor visit);
+
 /// Whether `function`, or one that it calls, has an instruction that satisfies `predicate`.
 bool anyInstruction(const Function& function,
                     llvm::function_ref<bool(const Instruction&)> predicate);

@@ -13,11 +13,11 @@ using namespace llvm;
 /// Each thread's code is optimised already. What is left is to tidy the masks, and to hoist what
 /// all groups of threads share.
 constexpr const char* passes =
-    "coro-early,always-inline,function(sroa,simplifycfg,early-cse<memssa>,instcombine<no-verify-"
-    "fixpoint>),"
+    "coro-early,always-inline,"
+    "function(sroa,simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>),"
+    "cgscc(coro-split),coro-cleanup,"
     // Hoisting comes after the split, or what it hoists would have to be saved at each barrier.
-    "cgscc(coro-split),coro-cleanup,function(sroa,simplifycfg,early-cse<memssa>,loop-mssa(licm),"
-    "simplifycfg,adce),globaldce";
+    "function(sroa,simplifycfg,early-cse<memssa>,loop-mssa(licm),simplifycfg,adce),globaldce";
 
 std::string processorName(const DeviceOptions& options) {
   if (!options.cpu.empty()) return options.cpu;
@@ -34,12 +34,9 @@ uint32_t featuresOf(const TargetMachine& machine) {
 }
 
 Processor describe(std::string name, uint32_t features) {
-  const bool hasGather = features == image::X86V3 || features == image::X86V4;
-  // Without this feature LLVM gathers lane by lane, with a branch for each.
   return {.name = std::move(name),
-          .extraFeatures = hasGather ? "+fast-gather" : "",
           .width = features == image::X86V4 ? 16U : 8U,
-          .hasGather = hasGather,
+          .hasGather = features == image::X86V3 || features == image::X86V4,
           .hasScatter = features == image::X86V4};
 }
 

@@ -322,7 +322,8 @@ Function* Output::createFunction(const Twine& name, Type* result, ArrayRef<Type*
                                         GlobalValue::InternalLinkage, name, module);
   function->setDoesNotThrow();
   function->addFnAttr("target-cpu", processor.name);
-  function->addFnAttr("target-features", processor.extraFeatures);
+  // Without this feature LLVM gathers lane by lane, with a branch for each.
+  function->addFnAttr("target-features", processor.hasGather ? "+fast-gather" : "");
   function->addFnAttr("min-legal-vector-width", "512");
   function->addFnAttr("no-builtins");
   // A frame that is too large must meet the stack's guard page, not jump over it.

@@ -13,7 +13,6 @@ namespace smelt::cpu {
 /// What the emitted code takes from the processor.
 struct Processor {
   std::string name;
-  std::string extraFeatures;
   unsigned width = 0;  ///< The lanes of a kernel that has no warp operation.
   bool hasGather = false;
   bool hasScatter = false;

@@ -219,13 +219,12 @@ class FunctionEmitter {
 
 void describeArguments(const shader::Function& kernel, image::Code& code) {
   constexpr uint32_t guaranteedBytes = 128;
-  shader::anyInstruction(kernel, [&](const Instruction& each) {
-    if (each.op != Op::Argument) return false;
+  shader::walkWithCallees(kernel, [&](const Instruction& each) {
+    if (each.op != Op::Argument) return;
     const auto end =
         static_cast<uint32_t>(llvm::alignTo(each.immediate + each.type.bytes(), sizeof(uint32_t)));
     code.inlineArgumentBytes = std::max(code.inlineArgumentBytes, end);
     code.readsArgumentsFromMemory |= each.immediate == offsetof(image::LaunchHeader, arguments);
-    return false;
   });
   if (code.inlineArgumentBytes > guaranteedBytes) code.features |= image::InlineArguments256;
 }

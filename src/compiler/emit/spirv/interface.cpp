@@ -15,10 +15,10 @@ constexpr const char* explicitLayout = "SPV_KHR_workgroup_memory_explicit_layout
 
 bool mixesSharedTypes(const shader::Function& kernel) {
   std::set<shader::Type> types;
-  return shader::anyInstruction(kernel, [&](const shader::Instruction& access) {
+  shader::walkWithCallees(kernel, [&](const shader::Instruction& access) {
     if (access.memory.space == shader::Space::Shared) types.insert(access.accessedType());
-    return types.size() > 1;
   });
+  return types.size() > 1;
 }
 
 bool ordersMemory(const shader::Instruction& instruction) {
