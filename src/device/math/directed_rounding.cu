@@ -11,13 +11,6 @@ namespace {
 /// Named by CUDA's suffixes: to nearest, towards zero, up and down.
 enum class Mode { rn, rz, ru, rd };
 
-/// Shifts right, and sets the lowest bit if any set bit is lost.
-template <class Integer>
-INLINE Integer shiftKeepingSticky(Integer x, int shift) {
-  if (shift >= int(8 * sizeof(Integer))) return x != 0;
-  return x >> shift | (x >> shift << shift != x);
-}
-
 /// Rounds digits * 2^exponent, which is not zero, in a directed mode.
 template <class T>
 INLINE T pack(bool negative, uint64_t digits, int exponent, Mode mode) {
@@ -29,12 +22,6 @@ INLINE T pack(bool negative, uint64_t digits, int exponent, Mode mode) {
   if (overflows) bits = toBits(infinity<T>) - 1;
   if ((inexact || overflows) && mode == (negative ? Mode::rd : Mode::ru)) bits++;
   return fromBits<T>(negative ? bits | signMask<T> : bits);
-}
-
-/// Stands in for a subnormal where only its being finite and non-zero matters.
-template <class T>
-INLINE T unitUnlessSpecial(T x) {
-  return isFiniteNonZero(x) ? copysign(T(1), x) : x;
 }
 
 template <class T>

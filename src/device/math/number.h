@@ -218,6 +218,19 @@ INLINE Whole<T> nearestWhole(T a, T b) {
   return {shifted - shift, int(toBits(shifted) - toBits(shift))};
 }
 
+/// Stands in for a subnormal where only its being finite and non-zero matters.
+template <class T>
+INLINE T unitUnlessSpecial(T x) {
+  return isFiniteNonZero(x) ? copysign(T(1), x) : x;
+}
+
+/// Shifts right, and sets the lowest bit if any set bit is lost.
+template <class Integer>
+INLINE Integer shiftKeepingSticky(Integer x, int shift) {
+  if (shift >= int(8 * sizeof(Integer))) return x != 0;
+  return x >> shift | (x >> shift << shift != x);
+}
+
 INLINE int leadingZeros(Uint128 x) {
   uint64_t high = x >> 64;
   return high ? __builtin_clzll(high) : 64 + __builtin_clzg(uint64_t(x), 64);

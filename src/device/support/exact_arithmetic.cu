@@ -4,19 +4,13 @@
 namespace smelt {
 namespace {
 
-/// A number with x's sign and class that no device flushes: 1 for any finite, non-zero x.
-template <class T>
-INLINE T classOf(T x) {
-  return isFiniteNonZero(x) ? copysign(T(1), x) : x;
-}
-
 OUTLINED float divideIntegers(float a, float b) {
   const bool isNegative = hasSign(a) != hasSign(b);
   if (!isFiniteNonZero(a) || !isFiniteNonZero(b)) {
     const float reciprocal = isZero(b)                   ? infinity<float>
                              : abs(b) == infinity<float> ? 0
-                                                         : abs(classOf(b));
-    return copysign(abs(classOf(a)) * reciprocal, isNegative ? -1.0F : 1.0F);
+                                                         : abs(unitUnlessSpecial(b));
+    return copysign(abs(unitUnlessSpecial(a)) * reciprocal, isNegative ? -1.0F : 1.0F);
   }
   const auto [dividend, dividendExponent] = splitToInteger(a);
   const auto [divisor, divisorExponent] = splitToInteger(b);
@@ -52,7 +46,7 @@ OUTLINED float sqrtIntegers(float x) {
 template <class T, class Wide>
 INLINE T fmaIntegers(T a, T b, T c) {
   if (!isFiniteNonZero(a) || !isFiniteNonZero(b)) {
-    const T product = classOf(a) * classOf(b);
+    const T product = unitUnlessSpecial(a) * unitUnlessSpecial(b);
     return isZero(product) && isFiniteNonZero(c) ? c : product + c;
   }
   if (!isFinite(c)) return c;
@@ -68,8 +62,8 @@ INLINE T fmaIntegers(T a, T b, T c) {
   const int addendExponent = isZero(c) ? productExponent : zExponent - addendShift;
   const bool productLeads = productExponent >= addendExponent;
   const Wide first = productLeads ? product : addend;
-  const Wide second =
-      shiftSticky(productLeads ? addend : product, __builtin_abs(productExponent - addendExponent));
+  const Wide second = shiftKeepingSticky(productLeads ? addend : product,
+                                         __builtin_abs(productExponent - addendExponent));
 
   const bool productIsNegative = hasSign(a) != hasSign(b);
   const bool subtracts = productIsNegative != hasSign(c), flips = subtracts && second > first;

@@ -7,14 +7,6 @@ namespace smelt {
 
 INLINE int leadingZeros(uint64_t x) { return __builtin_clzg(x, 64); }
 
-/// Shifts right, and sets the lowest bit if any bit was lost.
-template <class Wide>
-INLINE Wide shiftSticky(Wide x, int count) {
-  constexpr int width = 8 * sizeof(Wide);
-  const Wide kept = x >> (count < width ? count : width - 1);
-  return kept | Wide(kept << (count < width ? count : width - 1) != x);
-}
-
 /// The nearest T to digits * 2^exponent, ties to even. If `digits` is inexact, it must have its
 /// lowest bit set, and at least two bits more than T holds.
 template <class T, class Wide>
@@ -25,7 +17,7 @@ INLINE T roundToNearest(bool isNegative, Wide digits, int exponent) {
   const int subnormalShift = biased < 1 ? 1 - biased : 0;
   // Two bits beyond the result: the half, and whether anything lies below it.
   const auto extended =
-      Bits<T>(shiftSticky(digits << zeros, width - 3 - fractionBits<T> + subnormalShift));
+      Bits<T>(shiftKeepingSticky(digits << zeros, width - 3 - fractionBits<T> + subnormalShift));
   const Bits<T> rounded = (extended + 1 + (extended >> 2 & 1)) >> 2;
   // The leading bit, and any carry out of it, add to the exponent.
   Bits<T> bits = rounded + (Bits<T>(biased + subnormalShift - 1) << fractionBits<T>);
