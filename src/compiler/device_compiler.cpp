@@ -70,8 +70,10 @@ llvm::Expected<DeviceProgram> compileDevice(llvm::Module& module, const DeviceOp
 
   DeviceProgram program;
   program.image.globals = std::exchange(context.globals, {});
+  program.warnings = std::exchange(context.warnings, {});
   if (llvm::Error error = addCpuForms(module, context, program)) return error;
-  for (const lower::Target& target : {lower::nativeVulkanTarget, lower::portableVulkanTarget}) {
+  for (const lower::Target& target : {lower::nativeVulkanTarget, lower::moltenVkTarget,
+ lower::portableVulkanTarget, lower::minimalVulkanTarget}) {
     if (llvm::Error error = addVulkanForms(module, context, target, program.image)) return error;
   }
   return program;

@@ -14,6 +14,13 @@ namespace smelt {
 
 inline constexpr uint32_t defaultStackBytes = 4096;
 
+/// How a GPU that has no double computes with one. In memory it is always binary64.
+enum class Fp64Mode : uint8_t {
+  Exact,  ///< IEEE 754, in integer arithmetic.
+  Fast,   ///< A pair of floats.
+  Float,
+};
+
 struct DeviceOptions {
   std::string deviceLibrary;  ///< The path of device.bc.
   llvm::Triple hostTriple;
@@ -23,6 +30,7 @@ struct DeviceOptions {
   bool preciseDivide = true;                ///< nvcc's -prec-div
   bool preciseSqrt = true;                  ///< nvcc's -prec-sqrt
   uint32_t stackBytes = defaultStackBytes;  ///< For each thread's recursive calls.
+  Fp64Mode fp64 = Fp64Mode::Exact;
 };
 
 /// The array of image::CpuKernel that DeviceProgram::cpuCode defines, with external linkage.
@@ -32,6 +40,7 @@ struct DeviceProgram {
   image::Image image;
   /// Optimised IR for the host triple, in the input's context. All else in it is internal.
   std::unique_ptr<llvm::Module> cpuCode;
+  std::vector<std::string> warnings;  ///< Each as "file:line:column: warning: message".
 };
 
 /// Compiles `module`, which is Clang's nvptx64 output at -O3 with line tables and no LLVM pass run.

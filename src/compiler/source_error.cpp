@@ -22,6 +22,21 @@ const llvm::DILocation* usersLocation(const llvm::DILocation* location) {
   return location;
 }
 
+std::string placeOf(const llvm::Function& where) {
+  const llvm::DISubprogram* source = where.getSubprogram();
+  if (source == nullptr) return where.getParent()->getSourceFileName();
+  return source->getFilename().str() + ":" + std::to_string(source->getLine());
+}
+
+std::string placeOf(const llvm::Instruction& where) {
+  const llvm::DILocation* location = where.getDebugLoc().get();
+  if (location != nullptr) location = usersLocation(location);
+  if (location == nullptr || location->getLine() == 0) return placeOf(*where.getFunction());
+  std::string place = location->getFilename().str() + ":" + std::to_string(location->getLine());
+  if (location->getColumn() != 0) place += ":" + std::to_string(location->getColumn());
+  return place;
+}
+
 }  // namespace
 
 char SourceError::ID = 0;
@@ -29,22 +44,15 @@ char SourceError::ID = 0;
 void SourceError::log(llvm::raw_ostream& out) const { out << place_ << ": error: " << text_; }
 
 llvm::Error errorAt(const llvm::Instruction& where, const llvm::Twine& message) {
-  const llvm::DILocation* location = where.getDebugLoc().get();
-  if (location != nullptr) location = usersLocation(location);
-  if (location == nullptr || location->getLine() == 0) {
-    return errorAt(*where.getFunction(), message);
-  }
-  std::string place = location->getFilename().str() + ":" + std::to_string(location->getLine());
-  if (location->getColumn() != 0) place += ":" + std::to_string(location->getColumn());
-  return llvm::make_error<SourceError>(place, message.str());
+  return llvm::make_error<SourceError>(placeOf(where), message.str());
 }
 
 llvm::Error errorAt(const llvm::Function& where, const llvm::Twine& message) {
-  std::string place = where.getParent()->getSourceFileName();
-  if (const llvm::DISubprogram* source = where.getSubprogram()) {
-    place = source->getFilename().str() + ":" + std::to_string(source->getLine());
-  }
-  return llvm::make_error<SourceError>(place, message.str());
+  return llvm::make_error<SourceError>(placeOf(where), message.str());
+}
+
+std::string warningAt(const llvm::Instruction& where, const llvm::Twine& message) {
+  return placeOf(where) + ": warning: " + message.str();
 }
 
 }  // namespace smelt

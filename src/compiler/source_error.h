@@ -32,4 +32,7 @@ class SourceError : public llvm::ErrorInfo<SourceError> {
 llvm::Error errorAt(const llvm::Instruction& where, const llvm::Twine& message);
 llvm::Error errorAt(const llvm::Function& where, const llvm::Twine& message);
 
+/// The text of a warning at that same line.
+std::string warningAt(const llvm::Instruction& where, const llvm::Twine& message);
+
 }  // namespace smelt

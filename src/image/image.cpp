@@ -31,7 +31,7 @@ concept Scalar = std::is_integral_v<T> || std::is_enum_v<T>;
 
 void transfer(auto& archive, Is<Code> auto& code) {
   archive(code.format, code.features, code.inlineArgumentBytes, code.readsArgumentsFromMemory,
-          code.fixedSharedBytes, code.sharedBytesPerThread);
+          code.fixedSharedBytes, code.sharedBytesPerThread, code.takesLocks, code.sharedInWorkspace);
   archive.blob(code.bytes);
 }
 

@@ -16,7 +16,12 @@ inline constexpr uint32_t formatVersion = 1;
 enum class CodeFormat : uint32_t {
   Cpu = 1,    ///< No bytes: the code is linked into the program (see CpuKernel).
   SpirV = 2,  ///< A SPIR-V 1.5 module whose one entry point is named "main".
+  Msl = 3,    ///< Metal Shading Language 3.2, whose one kernel is `mslEntryPoint`. For safe math.
 };
+
+/// It takes the inline arguments at buffer 0, shared memory at threadgroup 0, and each
+/// PipelineConstant as the `uint` function constant of that number.
+inline constexpr const char* mslEntryPoint = "smelt_kernel";
 
 /// What a device must offer to run one form of a kernel.
 enum Feature : uint32_t {
@@ -35,6 +40,9 @@ enum Feature : uint32_t {
   X86V3 = 1U << 12,
   X86V4 = 1U << 13,
   Float64Rounding = 1U << 14,  ///< GLSL's Trunc and RoundEven are right for every double.
+  /// Vulkan's memory model holds, and memory may be written as one type and read as another.
+  /// Neither is so where the driver translates to MSL.
+  MemoryModel = 1U << 15,
 };
 
 /// One form of a kernel.
@@ -49,6 +57,8 @@ struct Code {
   uint32_t fixedSharedBytes = 0;
   /// Shared memory that the compiler needs for each thread, above the dynamic part.
   uint32_t sharedBytesPerThread = 0;
+  bool takesLocks = false;         ///< It uses the locks in LaunchHeader::workspace.
+  bool sharedInWorkspace = false;  ///< Its shared memory lies there too, so any amount fits.
   std::vector<std::byte> bytes;
 
   bool operator==(const Code&) const = default;

@@ -20,10 +20,16 @@ struct LaunchHeader {
   uint64_t globals;    ///< Device address of the module's Globals.
   uint64_t log;        ///< Device address of the LogHeader.
   uint64_t arguments;  ///< Device address of this block, if Code::readsArgumentsFromMemory.
+  uint64_t workspace;  ///< Device address, if Code::takesLocks or Code::sharedInWorkspace.
   uint32_t gridDim[3];
   uint32_t firstBlock[3];  ///< Added to the workgroup's index, so that a grid can run in slices.
 };
 inline constexpr uint32_t argumentAlignment = 256;
+
+/// The workspace is aligned to 256 bytes. It begins with this many 32-bit locks, which are zero
+/// between launches. For Code::sharedInWorkspace, slots of PipelineConstant::SharedBytes follow:
+/// workgroup (x, y, z) of a dispatch has slot x + gridDim[0] * (y + gridDim[1] * z).
+inline constexpr uint32_t workspaceLocks = 1U << 16;
 
 /// The values fixed when a pipeline is built; in SPIR-V, the ids of 32-bit constants.
 enum class PipelineConstant : uint32_t {

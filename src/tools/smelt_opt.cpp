@@ -31,7 +31,10 @@ struct Request {
 std::map<std::string, lower::Target> targets() {
   return {{"cpu", lower::cpuTarget},
           {"native", lower::nativeVulkanTarget},
-          {"portable", lower::portableVulkanTarget}};
+          {"moltenvk", lower::moltenVkTarget},
+          {"portable", lower::portableVulkanTarget},
+          {"minimal", lower::minimalVulkanTarget},
+          {"metal", lower::metalTarget}};
 }
 
 std::string deviceLibraryPath() {

@@ -34,6 +34,7 @@ struct Context {
   Target target;
   image::Globals globals;
   std::map<std::string, KernelFacts> kernels;
+  std::vector<std::string> warnings;  ///< For DeviceProgram::warnings.
   /// If set, sees the module and the name of the pass that has just run.
   std::function<llvm::Error(llvm::StringRef, llvm::Module&)> afterEachPass;
 

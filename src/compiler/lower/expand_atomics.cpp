@@ -55,8 +55,9 @@ bool hasOperation(const Instruction& access, Space space, const Target& target) 
     case AtomicRMWInst::UMin:
       return true;
     case AtomicRMWInst::FAdd:
-      return target.hasFloatAtomics &&
-             (space == Space::Global || (update->getType()->isFloatTy() && target.hasSharedViews));
+      return space == Space::Global
+                 ? target.hasFloatAtomics
+                 : target.hasSharedFloatAtomics && update->getType()->isFloatTy();
     default:
       return false;
   }

@@ -1,6 +1,7 @@
 #include "compiler/lower/pipeline.h"
 
 #include "compiler/llvm_passes.h"
+#include "compiler/lower/access_as_words.h"
 #include "compiler/lower/allow_approximations.h"
 #include "compiler/lower/avoid_constant_zero_divisor.h"
 #include "compiler/lower/avoid_lavapipe_rounding.h"
@@ -27,6 +28,7 @@
 #include "compiler/lower/layout_shared.h"
 #include "compiler/lower/link_library.h"
 #include "compiler/lower/lower_arguments.h"
+#include "compiler/lower/lower_doubles.h"
 #include "compiler/lower/lower_exits.h"
 #include "compiler/lower/lower_indirect_calls.h"
 #include "compiler/lower/lower_printf.h"
@@ -49,6 +51,7 @@
 #include "compiler/lower/split_wide_integers.h"
 #include "compiler/lower/unify_array_types.h"
 #include "compiler/lower/use_software_arithmetic.h"
+#include "compiler/lower/warn_about_doubles.h"
 #include "compiler/lower/widen_narrow_arithmetic.h"
 
 namespace smelt::lower {
@@ -96,6 +99,7 @@ constexpr auto commonSteps = std::to_array<Step>({
     // While Clang's packing of the arguments still shows their types.
     {"lower-printf", each<lowerPrintf>},
     {"expand-variadics", whole<expandVariadics>},
+    {"warn-about-doubles", each<warnAboutDoubles>},
     {"merge-dynamic-shared", whole<mergeDynamicShared>},
     {"allow-approximations", each<allowApproximations>},
     prepareInliningStep,
@@ -159,6 +163,13 @@ constexpr auto targetSteps = std::to_array<Step>({
     prepareInliningStep,
     {"always-inline,globaldce,function(lower-switch)"},
     dropHintsStep,
+    // Links, and keeps as calls, the routines that it needs.
+    {"lower-doubles", whole<lowerDoubles>},
+    linkStep,
+    mapNvvmStep,
+    prepareInliningStep,
+    {"always-inline,globaldce,function(lower-switch)"},
+    dropHintsStep,
     {"derive-indices", each<deriveIndices>},
 
     // Values become machine scalars. Each step may leave work for those after it.
@@ -188,6 +199,7 @@ constexpr auto targetSteps = std::to_array<Step>({
     // Neighbouring accesses are found by the base that they then share.
     {"function(instsimplify,early-cse,dce)"},
     {"merge-accesses", each<mergeAccesses>},
+    {"access-as-words", each<accessAsWords>},
 
     {"separate-returns", each<separateReturns>},
     {"function(loop-simplify)"},

@@ -13,7 +13,10 @@ struct Target {
   /// Shared memory can be read and written as values of any type, not only as one array.
   bool hasSharedViews = false;
   bool hasVectorAccess = false;
-  bool hasFloatAtomics = false;
+  bool hasFloatAtomics = false;  ///< In global memory.
+  bool hasSharedFloatAtomics = false;
+  /// Arithmetic on doubles, and atomic operations on 64 bits.
+  bool hasDoubles = true;
   bool hasFusedMultiplyAdd = false;
   /// Float division and square root are correctly rounded.
   bool hasExactDivide = false;
@@ -22,6 +25,10 @@ struct Target {
   bool fusesByItself = false;
   bool gainsByUnrolling = false;
   bool includesLavapipe = false;
+  /// Apple's compiler builds the code in the end.
+  bool includesApple = false;
+  /// The driver translates SPIR-V to MSL, and loses the memory model and untyped memory on the way.
+  bool includesMoltenVk = false;
   /// How much of the argument block can be read without going through memory.
   uint32_t inlineArgumentBytes = 0;
 };
@@ -32,6 +39,7 @@ inline constexpr Target cpuTarget = {
     .hasSharedViews = true,
     .hasVectorAccess = true,
     .hasFloatAtomics = true,
+    .hasSharedFloatAtomics = true,
     .hasFusedMultiplyAdd = true,
     .hasExactDivide = true,
     .inlineArgumentBytes = std::numeric_limits<uint32_t>::max(),
@@ -43,14 +51,42 @@ inline constexpr Target nativeVulkanTarget = {
     .hasSharedViews = true,
     .hasVectorAccess = true,
     .hasFloatAtomics = true,
+    .hasSharedFloatAtomics = true,
     .hasFusedMultiplyAdd = true,
     .fusesByItself = true,
     .gainsByUnrolling = true,
     .inlineArgumentBytes = 256,
 };
 
-/// Any other Vulkan device.
+/// An Apple GPU through Vulkan; or any other with 32-wide subgroups and no double.
+inline constexpr Target moltenVkTarget = {
+    .hasWarps = true,
+    .hasVectorAccess = true,
+    .hasDoubles = false,
+    .hasFusedMultiplyAdd = true,
+    .includesApple = true,
+    .includesMoltenVk = true,
+    .inlineArgumentBytes = 128,
+};
+
+/// Any other Vulkan device that has doubles.
 inline constexpr Target portableVulkanTarget = {.includesLavapipe = true,
                                                 .inlineArgumentBytes = 128};
+
+/// Any Vulkan device that is left.
+inline constexpr Target minimalVulkanTarget = {
+    .hasDoubles = false, .includesLavapipe = true, .inlineArgumentBytes = 128};
+
+inline constexpr Target metalTarget = {
+    .hasWarps = true,
+    .hasSharedViews = true,
+    .hasVectorAccess = true,
+    .hasFloatAtomics = true,
+    .hasDoubles = false,
+    .hasFusedMultiplyAdd = true,
+    .hasExactDivide = true,
+    .includesApple = true,
+    .inlineArgumentBytes = 4096,
+};
 
 }  // namespace smelt::lower

@@ -1,0 +1,8 @@
+#include "compiler/lower/warn_about_doubles.h"
+
+namespace smelt::lower {
+using namespace llvm;
+
+void warnAboutDoubles(Function& function, Context& context) {}
+
+}  // namespace smelt::lower
