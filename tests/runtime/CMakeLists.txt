@@ -8,6 +8,7 @@ add_executable(runtime_tests
   queue_test.cpp
   support_test.cpp
   vulkan_test.cpp
+  ${PROJECT_SOURCE_DIR}/src/runtime/backend/metal/absent.cpp
 )
 target_link_libraries(runtime_tests PRIVATE smelt_runtime_objects GTest::gtest_main)
 target_precompile_headers(runtime_tests PRIVATE <gtest/gtest.h> <deque> <mutex> <thread>)

@@ -11,7 +11,7 @@ using image::LaunchHeader;
 
 struct ContextTest : testing::Test {
   void run(image::Kernel kernel, Dimensions grid, std::vector<void*> arguments = {}) {
-    kernel.argumentBytes = 64;
+    kernel.argumentBytes = sizeof(LaunchHeader) + 24;
     if (kernel.forms.empty()) kernel.forms = {{.format = image::CodeFormat::SpirV}};
     Function function(device, adapter.info, std::make_shared<image::Kernel>(kernel), nullptr, 77);
     launch(context, *context.stream(nullptr), function, {grid, {1, 1, 1}}, arguments.data());
@@ -58,11 +58,11 @@ TEST_F(ContextTest, SlicesCoverEachBlockOnceAndInOrder) {
 TEST_F(ContextTest, PacksArgumentsAndTranslatesAPinnedPointer) {
   int16_t small = -2;
   void* pinned = context.memory().allocatePinned(16, 0);
-  run({.parameters = {{48, 2}, {56, 8}}}, {1, 1, 1}, {&small, &pinned});
+  run({.parameters = {{56, 2}, {64, 8}}}, {1, 1, 1}, {&small, &pinned});
   const FakeDevice::Dispatch& dispatch = device.dispatches.at(0);
   EXPECT_EQ(dispatch.read<LaunchHeader>(0).globals, 77U);
-  EXPECT_EQ(dispatch.read<int16_t>(48), -2);
-  EXPECT_EQ(dispatch.read<uint64_t>(56),
+  EXPECT_EQ(dispatch.read<int16_t>(56), -2);
+  EXPECT_EQ(dispatch.read<uint64_t>(64),
             context.memory().locate(pinned, Side::Host).region.address());
 }
 
@@ -74,6 +74,40 @@ TEST_F(ContextTest, GivesEachSliceItsOwnArgumentsInMemory) {
     const uint64_t address = slice.read<LaunchHeader>(0).arguments;
     EXPECT_EQ(address % image::argumentAlignment, 0U);
     EXPECT_EQ(std::memcmp(exchangeMemoryAt(address), slice.arguments.data(), 64), 0);
+  }
+}
+
+TEST_F(ContextTest, ZeroesTheLocksOnceAndOnlyForAKernelThatTakesThem) {
+  run({}, {1, 1, 1});
+  EXPECT_TRUE(device.zeroed.empty());
+  for (int i = 0; i < 2; ++i) {
+    run({.forms = {{.format = image::CodeFormat::SpirV, .takesLocks = true}}}, {1, 1, 1});
+    const uint64_t workspace = device.dispatches.back().read<LaunchHeader>(0).workspace;
+    EXPECT_EQ(workspace % 256, 0U);
+    EXPECT_EQ(device.zeroed, (std::map<uint64_t, uint64_t>{{workspace, 4 << 16}}));
+  }
+}
+
+TEST_F(ContextTest, GivesEachBlockOfASliceASlotInTheWorkspace) {
+  constexpr uint32_t slotBytes = 200'000;
+  const image::Code form{
+      .format = image::CodeFormat::SpirV, .fixedSharedBytes = slotBytes, .sharedInWorkspace = true};
+  adapter.info.maxBlocksPerDispatch = {65535, 65535, 65535};
+  for (const Dimensions grid : {Dimensions{2, 1, 1}, {1000, 2, 1}, {10, 70, 2}, {5, 6, 70}}) {
+    device.dispatches.clear();
+    run({.forms = {form}}, grid);
+    context.finish();
+    const uint64_t held = context.memory().deviceHeap().usedBytes();
+    EXPECT_LE(held, Workspace::locksBytes + Workspace::maxSlotsBytes);
+    uint32_t blocks = 0;
+    for (const FakeDevice::Dispatch& slice : device.dispatches) {
+      const auto [x, y, z] = slice.blocks;
+      const uint64_t slots = x + grid[0] * (y - 1 + grid[1] * (z - 1));
+      EXPECT_LE(Workspace::locksBytes + slots * slotBytes, held);
+      EXPECT_TRUE(device.zeroed.contains(slice.read<LaunchHeader>(0).workspace));
+      blocks += x * y * z;
+    }
+    EXPECT_EQ(blocks, grid[0] * grid[1] * grid[2]);
   }
 }
 
@@ -115,7 +149,7 @@ TEST_F(ContextTest, WarnsOfLostOutput) {
 TEST_F(ContextTest, FallsBackToAnotherModuleThatHasTheKernel) {
   const auto imageWith = [](uint32_t localBytes) {
     return image::encode(
-        {.kernels = {{.name = "k", .argumentBytes = 48, .localBytes = localBytes}}});
+        {.kernels = {{.name = "k", .argumentBytes = 64, .localBytes = localBytes}}});
   };
   const std::vector<std::byte> images[] = {imageWith(1), imageWith(2)};
   Registry& registry = Registry::instance();

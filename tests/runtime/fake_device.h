@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <cstring>
+#include <map>
 #include <mutex>
 #include <thread>
 
@@ -50,7 +51,10 @@ class FakeDevice final : public Device {
   }
 
   void copy(Region, Region, Rows) override { ++copies; }
-  void fill(Region, uint8_t, Rows) override {}
+  void fill(Region to, uint8_t value, Rows rows) override {
+    if (value == 0) zeroed[to.address()] = rows.width;
+  }
+
   std::unique_ptr<Timestamp> timestamp() override { return nullptr; }
 
   void submit(Ticket ticket) override {
@@ -72,6 +76,7 @@ class FakeDevice final : public Device {
   int buffers = 0;
   int pipelinesBuilt = 0;
   std::vector<Dispatch> dispatches;
+  std::map<uint64_t, uint64_t> zeroed;  ///< Bytes, by address.
   std::atomic<int> copies = 0;
   std::atomic<int> batches = 0;
   std::atomic<Ticket> submitted = 0;

@@ -39,6 +39,19 @@ TEST_F(FunctionTest, AddsUpSharedMemory) {
             "smelt: kernel step(int) needs 40112 bytes of shared memory; the fake has 32768\n");
 }
 
+TEST_F(FunctionTest, MovesSharedMemoryToTheWorkspaceOnlyIfItMust) {
+  Function function = make({spirV(), {.format = CodeFormat::SpirV, .sharedInWorkspace = true}});
+  function.setAttribute(cudaFuncAttributeMaxDynamicSharedMemorySize, 227 * 1024);
+  EXPECT_EQ(function.attributes().maxDynamicSharedSizeBytes, 227 * 1024);
+  EXPECT_EQ(function.residentBlocks(32, 227 * 1024), 1U);
+  EXPECT_EQ(function.variant({32, 1, 1}, 32768)->recipe.deviceSharedBytes(), 32768U);
+  for (uint32_t bytes = 32769; bytes <= 227 * 1024; bytes += 1000) {
+    const PipelineRecipe recipe = function.variant({32, 1, 1}, bytes)->recipe;
+    ASSERT_GE(recipe.sharedBytes, bytes);
+    ASSERT_EQ(recipe.deviceSharedBytes(), 16U);
+  }
+}
+
 TEST_F(FunctionTest, NamesAMissingFeatureOnce) {
   Function function = make({spirV(image::Subgroup32 | image::GlobalInt64Atomics),
                             spirV(image::GlobalInt64Atomics | image::Float64)});
@@ -74,7 +87,7 @@ TEST_F(FunctionTest, DropsTheVariantThatWasUsedLongestAgo) {
 
 TEST_F(FunctionTest, PromisesOneResidentBlockOfAKernelThatSpins) {
   EXPECT_EQ(make({}).residentBlocks(128, 0), 16U);
-  EXPECT_EQ(make({}).residentBlocks(128, 32768), 3U);
+  EXPECT_EQ(make({}).residentBlocks(128, 32768), 7U);
   EXPECT_EQ(make({}, true).residentBlocks(128, 0), 1U);
 }
 

@@ -6,9 +6,10 @@ namespace smelt::image {
 namespace {
 
 Image sample() {
-  const Code code{CodeFormat::SpirV, Float64, 64, true, 16, 4, std::vector(1000, std::byte{7})};
-  return {.kernels = {{"first", {{48, 4}, {56, 8}}, 64, 16, 32, 256, true, true, {code, {}}},
-                      {.name = "second", .argumentBytes = 48, .forms = {code}}},
+  const Code code{
+      CodeFormat::SpirV, Float64, 64, true, 16, 4, true, true, std::vector(1000, std::byte{7})};
+  return {.kernels = {{"first", {{56, 4}, {64, 8}}, 80, 16, 32, 256, true, true, {code, {}}},
+                      {.name = "second", .argumentBytes = 64, .forms = {code}}},
           .globals = {32, {std::byte{1}}, {8}, {{"table", 16, 16}}}};
 }
 

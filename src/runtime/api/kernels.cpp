@@ -68,7 +68,7 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* sharedBytes, const
     require(blocks > 0 && blockSize > 0);
     require(static_cast<uint32_t>(blocks) <= function->residentBlocks(blockSize, 0));
     const cudaFuncAttributes attributes = function->attributes();
-    const uint64_t share = sharedBytesPerMultiprocessor(context.info()) / blocks;
+    const uint64_t share = sharedBytesPerMultiprocessor / blocks;
     output(sharedBytes) = std::min<uint64_t>(share - attributes.sharedSizeBytes,
                                              attributes.maxDynamicSharedSizeBytes);
   });

@@ -37,14 +37,20 @@ struct DeviceInfo {
   image::CodeFormat format = image::CodeFormat::Cpu;
   uint32_t features = 0;  ///< A set of image::Feature.
   uint32_t maxThreadsPerBlock = 1024;
-  uint32_t maxSharedBytes = 0;
+  uint32_t maxSharedBytes = 0;  ///< Its own. A kernel that needs more uses the workspace.
   Dimensions maxBlocksPerDispatch{};
 
   uint32_t maxCommandsPerBatch = 1;
   uint32_t maxBatchesInFlight = 1;
   /// How long to poll for a batch before sleeping.
   std::chrono::microseconds pollTime{0};
+  /// How long a batch should run at most, if the system ends long ones; otherwise zero.
+  std::chrono::milliseconds batchTimeLimit{0};
 };
+
+/// macOS ends work that keeps the display waiting, after a time that it does not document. This
+/// leaves room for estimates that are far too low, and is still hundreds of times a batch's cost.
+inline constexpr std::chrono::milliseconds appleBatchTimeLimit{50};
 
 enum class MemoryKind : uint8_t {
   Device,    ///< Fastest for kernels.
@@ -83,9 +89,15 @@ struct PipelineRecipe {
   const image::Code* code = nullptr;
   image::CpuKernel cpuKernel = nullptr;
   Dimensions block{};
-  uint32_t sharedBytes = 0;
+  uint32_t sharedBytes = 0;  ///< A slot of the workspace, if Code::sharedInWorkspace.
 
   uint32_t threads() const { return block[0] * block[1] * block[2]; }
+  /// How much of the device's own shared memory a block takes.
+  uint32_t deviceSharedBytes() const { return code->sharedInWorkspace ? 16 : sharedBytes; }
+  /// In the order of image::PipelineConstant.
+  std::array<uint32_t, 5> constants() const {
+    return {block[0], block[1], block[2], threads(), sharedBytes};
+  }
 };
 
 struct Pipeline {

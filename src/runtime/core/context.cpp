@@ -8,6 +8,7 @@ Context::Context(const Adapter& adapter)
       memory_(*device_, info_),
       queue_(*device_, info_),
       log_(memory_.exchangeHeap(), queue_),
+      workspace_(memory_.deviceHeap(), queue_),
       modules_(*this),
       defaultStream_(std::make_shared<Stream>(cudaStreamDefault, nullptr)) {}
 

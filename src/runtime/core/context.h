@@ -9,6 +9,7 @@
 #include "runtime/core/modules.h"
 #include "runtime/core/queue.h"
 #include "runtime/core/streams.h"
+#include "runtime/core/workspace.h"
 
 namespace smelt::runtime {
 
@@ -34,6 +35,7 @@ class Context {
   Memory& memory() { return memory_; }
   Queue& queue() { return queue_; }
   DeviceLog& log() { return log_; }
+  Workspace& workspace() { return workspace_; }
   Modules& modules() { return modules_; }
   Preferences& preferences() { return preferences_; }
 
@@ -62,6 +64,7 @@ class Context {
   Memory memory_;
   Queue queue_;
   DeviceLog log_;
+  Workspace workspace_;
   Modules modules_;
   const std::shared_ptr<Stream> defaultStream_;
   HandleTable<cudaStream_t, Stream> streams_;

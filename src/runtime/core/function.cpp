@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "runtime/core/properties.h"
+#include "runtime/core/workspace.h"
 #include "runtime/support/arithmetic.h"
 #include "runtime/support/failure.h"
 #include "runtime/support/features.h"
@@ -22,6 +23,11 @@ uint64_t sharedBytesOf(const image::Code& code, uint32_t threads, uint64_t dynam
 
 bool isRunnable(const image::Code& code, const DeviceInfo& info) {
   return code.format == info.format && (code.features & ~info.features) == 0;
+}
+
+/// The most shared memory that a form can have, a multiple of 16.
+uint32_t sharedLimitOf(const image::Code& code, const DeviceInfo& info) {
+  return code.sharedInWorkspace ? Workspace::maxSlotsBytes : info.maxSharedBytes / 16 * 16;
 }
 
 }  // namespace
@@ -43,15 +49,13 @@ uint32_t Function::maxThreadsPerBlock() const {
 }
 
 cudaFuncAttributes Function::attributes() const {
-  const uint32_t room =
-      info_.maxSharedBytes - std::min(info_.maxSharedBytes, kernel_->staticSharedBytes);
   return {.sharedSizeBytes = kernel_->staticSharedBytes,
           .localSizeBytes = kernel_->localBytes,
           .maxThreadsPerBlock = static_cast<int>(maxThreadsPerBlock()),
           .numRegs = nominalRegistersPerThread,
           .ptxVersion = capabilityMajor * 10,
           .binaryVersion = capabilityMajor * 10,
-          .maxDynamicSharedSizeBytes = static_cast<int>(std::min(room, maxDynamicSharedBytes())),
+          .maxDynamicSharedSizeBytes = static_cast<int>(maxDynamicSharedBytes()),
           .preferredShmemCarveout = preferredCarveout_};
 }
 
@@ -62,26 +66,18 @@ void Function::setAttribute(cudaFuncAttribute attribute, int value) {
     return;
   }
   require(attribute == cudaFuncAttributeMaxDynamicSharedMemorySize && value >= 0);
-  const uint64_t total = uint64_t{kernel_->staticSharedBytes} + value;
-  require(total <= cudaOptInSharedBytes);
-  if (total > info_.maxSharedBytes) {
-    failLoudly(cudaErrorInvalidValue, "kernel " + demangle(kernel_->name) + " asks for " +
-                                          std::to_string(total) + " bytes of shared memory; " +
-                                          info_.name + " has " +
-                                          std::to_string(info_.maxSharedBytes));
-  }
+  require(uint64_t{kernel_->staticSharedBytes} + value <= cudaOptInSharedBytes);
   maxDynamicSharedBytes_ = value;
 }
 
 uint32_t Function::residentBlocks(uint32_t threads, uint64_t dynamicSharedBytes) const {
   if (threads > maxThreadsPerBlock() || dynamicSharedBytes > maxDynamicSharedBytes_) return 0;
   const uint64_t shared = kernel_->staticSharedBytes + dynamicSharedBytes;
-  if (shared > info_.maxSharedBytes) return 0;
   // A program may size its grid so that blocks can wait for each other, and one is all we can
   // promise: the driver does not tell how many registers a kernel takes.
   if (kernel_->spins) return 1;
   const uint64_t byThreads = info_.threadsPerMultiprocessor / roundUp(threads, warpLanes);
-  const uint64_t byShared = sharedBytesPerMultiprocessor(info_) / std::max<uint64_t>(shared, 1);
+  const uint64_t byShared = sharedBytesPerMultiprocessor / std::max<uint64_t>(shared, 1);
   return std::min<uint64_t>({byThreads, byShared, maxBlocksPerMultiprocessor});
 }
 
@@ -100,7 +96,7 @@ std::shared_ptr<const Variant> Function::variant(Dimensions block, uint32_t dyna
   auto found = findSize();
   if (found == variants_.end() && std::ranges::count_if(variants_, hasSameShape) >= exactVariants) {
     const uint32_t rounded = std::bit_ceil(std::max<uint32_t>(recipe.sharedBytes, kibibyte));
-    recipe.sharedBytes = std::min(rounded, info_.maxSharedBytes / 16 * 16);
+    recipe.sharedBytes = std::min(rounded, sharedLimitOf(*recipe.code, info_));
     found = findSize();
   }
   if (found == variants_.end()) {
@@ -117,7 +113,7 @@ PipelineRecipe Function::recipeFor(Dimensions block, uint32_t dynamicSharedBytes
   PipelineRecipe recipe{.kernel = kernel_.get(), .cpuKernel = cpuKernel_, .block = block};
   for (const image::Code& code : kernel_->forms) {
     const uint64_t sharedBytes = sharedBytesOf(code, recipe.threads(), dynamicSharedBytes);
-    if (!isRunnable(code, info_) || sharedBytes > info_.maxSharedBytes) continue;
+    if (!isRunnable(code, info_) || sharedBytes > sharedLimitOf(code, info_)) continue;
     recipe.code = &code;
     recipe.sharedBytes = sharedBytes;
     return recipe;

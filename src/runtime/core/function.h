@@ -30,7 +30,7 @@ class Function {
   /// The device address of its module's variables.
   uint64_t globals() const { return globals_; }
   uint32_t maxThreadsPerBlock() const;
-  /// What a launch may ask for by CUDA's rules. The device may have less.
+  /// What a launch may ask for by CUDA's rules.
   uint32_t maxDynamicSharedBytes() const { return maxDynamicSharedBytes_; }
 
   cudaFuncAttributes attributes() const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/core/grid_slicer.h"
 #include "runtime/core/properties.h"
 
 namespace smelt::runtime {
@@ -10,7 +11,7 @@ namespace {
 
 using ArgumentBlock = std::vector<std::byte>;
 
-constexpr double threadsWorthABatch = 1 << 20;
+constexpr uint32_t threadsWorthABatch = 1 << 20;
 
 void checkShape(const Function& function, const LaunchShape& shape, const DeviceInfo& info) {
   for (size_t axis = 0; axis < 3; ++axis) {
@@ -48,25 +49,6 @@ ArgumentBlock packArguments(Context& context, const image::Kernel& kernel, void*
   return block;
 }
 
-/// Calls `visit(firstBlock, blocks)` to cover `grid` in order.
-void forEachSlice(Dimensions grid, Dimensions limit, const auto& visit) {
-  // A slice that is cut in one axis is one block thick in the later ones.
-  if (grid[0] > limit[0]) limit[1] = 1;
-  if (grid[1] > limit[1] || grid[0] > limit[0]) limit[2] = 1;
-  Dimensions first{};
-  Dimensions size{};
-  for (first[2] = 0; first[2] < grid[2]; first[2] += size[2]) {
-    for (first[1] = 0; first[1] < grid[1]; first[1] += size[1]) {
-      for (first[0] = 0; first[0] < grid[0]; first[0] += size[0]) {
-        for (size_t axis = 0; axis < 3; ++axis) {
-          size[axis] = std::min(limit[axis], grid[axis] - first[axis]);
-        }
-        visit(first, size);
-      }
-    }
-  }
-}
-
 }  // namespace
 
 void launch(Context& context, Stream& stream, Function& function, const LaunchShape& shape,
@@ -74,31 +56,32 @@ void launch(Context& context, Stream& stream, Function& function, const LaunchSh
   checkShape(function, shape, context.info());
   const ArgumentBlock packed = packArguments(context, function.kernel(), arguments);
   const auto variant = function.variant(shape.block, shape.dynamicSharedBytes);
+  const PipelineRecipe& recipe = variant->recipe;
+  const uint64_t blocks = blocksIn(shape.grid);
+  const Workspace::Loan workspace = context.workspace().lend(recipe, blocks);
   image::LaunchHeader header{.globals = function.globals(),
-                             .log = function.kernel().writesLog ? context.log().address() : 0};
+                             .log = function.kernel().writesLog ? context.log().address() : 0,
+                             .workspace = workspace.block ? workspace.block->address() : 0};
   std::ranges::copy(shape.grid, header.gridDim);
+  const Start start =
+      blocks >= threadsWorthABatch / recipe.threads() ? Start::IfIdle : Start::Lazily;
 
-  const double threads =
-      1.0 * shape.grid[0] * shape.grid[1] * shape.grid[2] * variant->recipe.threads();
-  const Start start = threads >= threadsWorthABatch ? Start::IfIdle : Start::Lazily;
-
-  const auto dispatchSlice = [&](Dimensions firstBlock, Dimensions blocks) {
+  for (GridSlicer slicer(shape.grid, context.info().maxBlocksPerDispatch); !slicer.isDone();) {
+    const Slice slice = slicer.take(workspace.maxBlocks);
     Block inMemory;
-    if (variant->recipe.code->readsArgumentsFromMemory) {
+    if (recipe.code->readsArgumentsFromMemory) {
       inMemory = context.memory().exchangeHeap().allocate(packed.size());
       header.arguments = inMemory->address();
     }
-    std::ranges::copy(firstBlock, header.firstBlock);
+    std::ranges::copy(slice.first, header.firstBlock);
     ArgumentBlock block = packed;
     std::memcpy(block.data(), &header, sizeof header);
     if (inMemory) std::memcpy(inMemory->host(), block.data(), block.size());
     stream.include(context.queue().enqueue(
-        [variant, blocks, block = std::move(block), inMemory](Device& device) {
-          device.dispatch(*variant->pipeline, blocks, block);
-        },
+        [variant, size = slice.size, block = std::move(block), inMemory, kept = workspace.block](
+            Device& device) { device.dispatch(*variant->pipeline, size, block); },
         start));
-  };
-  forEachSlice(shape.grid, context.info().maxBlocksPerDispatch, dispatchSlice);
+  }
 }
 
 }  // namespace smelt::runtime

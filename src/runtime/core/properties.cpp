@@ -31,19 +31,15 @@ void addLaunchLimits(cudaDeviceProp& properties, const DeviceInfo& info) {
     properties.maxThreadsDim[axis] = std::min(cudaBlockLimits[axis], info.maxThreadsPerBlock);
     properties.maxGridSize[axis] = cudaGridLimits[axis];
   }
-  properties.sharedMemPerBlock = std::min(cudaSharedBytes, info.maxSharedBytes);
-  properties.sharedMemPerBlockOptin = std::min(cudaOptInSharedBytes, info.maxSharedBytes);
-  properties.sharedMemPerMultiprocessor = sharedBytesPerMultiprocessor(info);
+  properties.sharedMemPerBlock = cudaSharedBytes;
+  properties.sharedMemPerBlockOptin = cudaOptInSharedBytes;
+  properties.sharedMemPerMultiprocessor = sharedBytesPerMultiprocessor;
   properties.multiProcessorCount = info.multiprocessors;
   properties.maxThreadsPerMultiProcessor = info.threadsPerMultiprocessor;
   properties.maxBlocksPerMultiProcessor = maxBlocksPerMultiprocessor;
 }
 
 }  // namespace
-
-uint64_t sharedBytesPerMultiprocessor(const DeviceInfo& info) {
-  return std::clamp(info.maxSharedBytes, 2 * cudaSharedBytes, cudaOptInSharedBytes);
-}
 
 cudaDeviceProp describe(const DeviceInfo& info) {
   cudaDeviceProp properties{};
@@ -54,6 +50,7 @@ cudaDeviceProp describe(const DeviceInfo& info) {
   properties.pciDeviceID = info.pciAddress[2];
   properties.major = capabilityMajor;
   properties.integrated = info.isIntegrated;
+  properties.kernelExecTimeoutEnabled = info.batchTimeLimit.count() != 0;
   properties.totalGlobalMem = info.memoryBytes;
   properties.memPitch = cudaMaxPitch;
   properties.unifiedAddressing = 1;

@@ -18,9 +18,9 @@ inline constexpr Dimensions cudaBlockLimits = {1024, 1024, 64};
 inline constexpr Dimensions cudaGridLimits = {INT32_MAX, 65535, 65535};
 inline constexpr uint32_t cudaSharedBytes = 48 * 1024;
 inline constexpr uint32_t cudaOptInSharedBytes = 227 * 1024;
+inline constexpr uint32_t sharedBytesPerMultiprocessor = cudaOptInSharedBytes;
 inline constexpr uint64_t cudaMaxPitch = INT32_MAX;
 
-uint64_t sharedBytesPerMultiprocessor(const DeviceInfo& info);
 cudaDeviceProp describe(const DeviceInfo& info);
 
 /// Throws cudaErrorInvalidValue for an unknown attribute.
