@@ -8,6 +8,10 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-unused-parameter -Wno-missing-designated-field-initializers)
+if(NOT APPLE)
+  # DT_RUNPATH, so that LD_LIBRARY_PATH can select another runtime.
+  add_link_options(LINKER:--enable-new-dtags)
+endif()
 
 # The build folder is shaped like a toolkit: bin/, include/ and lib/.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

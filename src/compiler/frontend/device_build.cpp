@@ -35,12 +35,13 @@ std::string fileNamePart(const std::string& kernel) {
   return kernel.substr(0, longest) + "-" + llvm::utohexstr(llvm::xxh3_64bits(kernel));
 }
 
-llvm::Error keepSpirV(const std::string& prefix, const image::Kernel& kernel) {
+llvm::Error keepShaders(const std::string& prefix, const image::Kernel& kernel) {
   for (size_t index = 0; index < kernel.forms.size(); ++index) {
     const image::Code& form = kernel.forms[index];
-    if (form.format != image::CodeFormat::SpirV) continue;
+    if (form.format == image::CodeFormat::Cpu) continue;
+    const char* suffix = form.format == image::CodeFormat::Msl ? ".metal" : ".spv";
     const std::string path =
-        prefix + "." + fileNamePart(kernel.name) + "." + std::to_string(index) + ".spv";
+        prefix + "." + fileNamePart(kernel.name) + "." + std::to_string(index) + suffix;
     llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream& out) {
       out.write(reinterpret_cast<const char*>(form.bytes.data()), form.bytes.size());
       return llvm::Error::success();
@@ -62,19 +63,15 @@ llvm::Error keepDeviceIr(const CompileJob& job, const llvm::Module& module) {
 
 llvm::Expected<DeviceProgram> buildDeviceProgram(const CompileJob& job, llvm::Module& module,
                                                  const llvm::Triple& hostTriple) {
-  auto cpu = resolveCpu(job.device.cpu, hostTriple);
+  DeviceOptions options = job.device.options;
+  auto cpu = resolveCpu(options.cpu, hostTriple);
   if (!cpu) return cpu.takeError();
-  auto program =
-      compileDevice(module, {.deviceLibrary = job.deviceLibrary,
-                             .hostTriple = hostTriple,
-                             .cpu = *cpu,
-                             .fuseMultiplyAdd = job.device.fuseMultiplyAdd,
-                             .preciseDivide = job.device.preciseDivide,
-                             .preciseSqrt = job.device.preciseSqrt,
-                             .stackBytes = job.device.stackBytes.value_or(defaultStackBytes)});
+  options.cpu = *cpu;
+  options.hostTriple = hostTriple;
+  auto program = compileDevice(module, options);
   if (!program || job.keepPrefix.empty()) return program;
   for (const image::Kernel& kernel : program->image.kernels) {
-    if (llvm::Error error = keepSpirV(job.keepPrefix, kernel)) return error;
+    if (llvm::Error error = keepShaders(job.keepPrefix, kernel)) return error;
   }
   return program;
 }

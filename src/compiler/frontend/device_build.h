@@ -9,7 +9,8 @@ namespace smelt {
 /// Writes PREFIX.device.ll, if the job keeps its intermediate files.
 llvm::Error keepDeviceIr(const CompileJob& job, const llvm::Module& module);
 
-/// compileDevice with the job's options. Writes PREFIX.KERNEL.FORM.spv, if the job keeps them.
+/// compileDevice with the job's options. Writes PREFIX.KERNEL.FORM.spv and .metal, if the job
+/// keeps them.
 llvm::Expected<DeviceProgram> buildDeviceProgram(const CompileJob& job, llvm::Module& module,
                                                  const llvm::Triple& hostTriple);
 

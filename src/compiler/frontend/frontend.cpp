@@ -1,5 +1,6 @@
 #include "compiler/frontend/frontend.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/thread.h>
 
 #include "compiler/frontend/clang_arguments.h"
@@ -68,11 +69,18 @@ class Compilation {
     auto program = buildDeviceProgram(job_, deviceIr, host_.module().getTargetTriple());
     if (!program) return succeeds(program.takeError());
     if (device_ && device_->failed()) return false;
+    warn(program->warnings);
     embedImage(host_.module(), image::encode(program->image));
     // The kernels join afterwards: they are optimised already, and the host's flags for
     // optimisation and instrumentation are not meant for them.
     return host_.optimise() && succeeds(linkCpuCode(host_.module(), *program->cpuCode)) &&
            host_.emitObject(object, /*holdsKernels=*/true);
+  }
+
+  /// -Werror spares these: nvcc does not give them, and a project that it builds must build here.
+  void warn(const std::vector<std::string>& warnings) {
+    if (llvm::is_contained(job_.flags, "-w")) return;
+    for (const std::string& warning : warnings) messages_ << warning + "\n";
   }
 
   bool succeeds(llvm::Error error) {

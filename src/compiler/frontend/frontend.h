@@ -9,18 +9,16 @@
 
 #include <llvm/Support/raw_ostream.h>
 
+#include "compiler/device_compiler.h"
+
 namespace smelt {
 
 enum class Language : uint8_t { Cuda, Cxx, C };
 
 /// What affects device code alone.
 struct DeviceFlags {
-  std::string cpu;  ///< As DeviceOptions::cpu, or "native".
+  DeviceOptions options;  ///< Its `cpu` may also be "native". The front end sets `hostTriple`.
   bool fastMath = false;
-  bool fuseMultiplyAdd = true;
-  bool preciseDivide = true;
-  bool preciseSqrt = true;
-  std::optional<uint32_t> stackBytes;
 };
 
 struct CompileJob {
@@ -28,7 +26,6 @@ struct CompileJob {
   Language language = Language::Cuda;
   std::string clang;  ///< Clang's executable. It is not run: its headers are found beside it.
   std::string includeFolder;
-  std::string deviceLibrary;
   /// Flags in Clang's spelling. The device pass gets those that decide what the source means.
   std::vector<std::string> flags;
   DeviceFlags device;

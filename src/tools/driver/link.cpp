@@ -52,6 +52,8 @@ Words linkCommand(const Options& options, const Toolkit& toolkit, const std::vec
   if (options.shared && apple) {
     command.insert(command.end(), {"-install_name", "@rpath" / output.filename()});
   }
+  // DT_RUNPATH yields to LD_LIBRARY_PATH; DT_RPATH, which some linkers write by default, does not.
+  if (!apple) command.emplace_back("-Wl,--enable-new-dtags");
   command.push_back("-L" + toolkit.libraryFolder.string());
   for (const std::string& folder : options.libraryFolders) command.push_back("-L" + folder);
 

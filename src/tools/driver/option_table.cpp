@@ -37,10 +37,10 @@ Action append(Words Options::* field, const char* prefix = "") {
   return [=](Options& options, Text value) { (options.*field).push_back(prefix + value); };
 }
 
-Action boolean(bool DeviceFlags::* field) {
+Action boolean(bool DeviceOptions::* field) {
   return [=](Options& options, Text value) {
     expectOneOf(value, {"true", "false"});
-    options.device.*field = value == "true";
+    options.device.options.*field = value == "true";
   };
 }
 
@@ -99,8 +99,8 @@ void checkArchitecture(Options& options, Text name) {
 
 void useFastMath(Options& options, Text) {
   options.device.fastMath = true;
-  options.device.preciseDivide = false;
-  options.device.preciseSqrt = false;
+  options.device.options.preciseDivide = false;
+  options.device.options.preciseSqrt = false;
 }
 
 void setStack(Options& options, Text number) {
@@ -109,7 +109,14 @@ void setStack(Options& options, Text number) {
   if (llvm::StringRef(number).getAsInteger(10, bytes) || bytes == 0 || bytes > maxBytes) {
     throw std::invalid_argument("a number of bytes, up to 262144");
   }
-  options.device.stackBytes = bytes;
+  options.device.options.stackBytes = bytes;
+}
+
+void setFp64(Options& options, Text mode) {
+  expectOneOf(mode, {"exact", "fast", "float"});
+  options.device.options.fp64 = Fp64Mode::Exact;
+  if (mode == "fast") options.device.options.fp64 = Fp64Mode::Fast;
+  if (mode == "float") options.device.options.fp64 = Fp64Mode::Float;
 }
 
 void setDefaultStream(Options& options, Text kind) {
@@ -211,9 +218,9 @@ std::vector<Option> makeTable() {
       {"gpu-architecture", "arch", Value, checkArchitecture, "Any; __CUDA_ARCH__ is always 700"},
       {"gpu-code", "code", List, checkArchitecture, ""},
       {"use_fast_math", "use_fast_math", Nothing, useFastMath, "Trade accuracy for speed"},
-      {"fmad", "fmad", Value, boolean(&DeviceFlags::fuseMultiplyAdd), "Fuse multiply and add"},
-      {"prec-div", "prec-div", Value, boolean(&DeviceFlags::preciseDivide), "Divide exactly"},
-      {"prec-sqrt", "prec-sqrt", Value, boolean(&DeviceFlags::preciseSqrt), "Take roots exactly"},
+      {"fmad", "fmad", Value, boolean(&DeviceOptions::fuseMultiplyAdd), "Fuse multiply and add"},
+      {"prec-div", "prec-div", Value, boolean(&DeviceOptions::preciseDivide), "Divide exactly"},
+      {"prec-sqrt", "prec-sqrt", Value, boolean(&DeviceOptions::preciseSqrt), "Take roots exactly"},
       {"default-stream", "default-stream", Value, setDefaultStream, "legacy or per-thread"},
       {"device-debug", "G", Nothing, cudaFlag("-D__CUDACC_DEBUG__"), ""},
       {"extended-lambda", "extended-lambda", Nothing, cudaFlag("-D__CUDACC_EXTENDED_LAMBDA__"), ""},
@@ -222,13 +229,14 @@ std::vector<Option> makeTable() {
       {"expt-relaxed-constexpr", "expt-relaxed-constexpr", Nothing,
        cudaFlag("-D__CUDACC_RELAXED_CONSTEXPR__"), ""},
 
-      {"cpu", "", Value, [](Options& o, Text name) { o.device.cpu = name; },
+      {"fp64", "", Value, setFp64, "Doubles on a GPU without them: exact, fast or float"},
+      {"cpu", "", Value, [](Options& o, Text name) { o.device.options.cpu = name; },
        "The processor for the CPU backend, or native"},
       {"device-stack", "", Value, setStack, "Bytes of stack for each thread's recursive calls"},
       {"target", "", Value, append(&Options::hostFlags, "--target="), "The host's triple"},
       {"stdlib", "stdlib", Value, append(&Options::hostFlags, "-stdlib="), "libstdc++ or libc++"},
 
-      {"keep", "keep", Nothing, set(&Options::keep, true), "Keep the device IR and the SPIR-V"},
+      {"keep", "keep", Nothing, set(&Options::keep, true), "Keep the device IR and the shaders"},
       {"save-temps", "save-temps", Nothing, set(&Options::keep, true), ""},
       {"keep-dir", "keep-dir", Value, store(&Options::keepFolder), "Keep them in this folder"},
       {"options-file", "optf", List, {}, "Read more options from this file"},

@@ -18,8 +18,8 @@ CompileJob makeJob(const std::string& source, Language language, const Options& 
                     .language = language,
                     .clang = toolkit.clang,
                     .includeFolder = toolkit.includeFolder,
-                    .deviceLibrary = toolkit.deviceLibrary,
                     .device = options.device};
+  job.device.options.deviceLibrary = toolkit.deviceLibrary;
   if (language != Language::C) job.flags.push_back("-std=" + options.standard);
   if (language == Language::Cuda) llvm::append_range(job.flags, options.cudaFlags);
   if (options.shared) job.flags.emplace_back("-fPIC");
