@@ -31,7 +31,8 @@ concept Scalar = std::is_integral_v<T> || std::is_enum_v<T>;
 
 void transfer(auto& archive, Is<Code> auto& code) {
   archive(code.format, code.features, code.inlineArgumentBytes, code.readsArgumentsFromMemory,
-          code.fixedSharedBytes, code.sharedBytesPerThread, code.takesLocks, code.sharedInWorkspace);
+          code.fixedSharedBytes, code.sharedBytesPerThread, code.takesLocks,
+          code.sharedInWorkspace);
   archive.blob(code.bytes);
 }
 
@@ -42,7 +43,7 @@ void transfer(auto& archive, Is<Parameter> auto& parameter) {
 void transfer(auto& archive, Is<Kernel> auto& kernel) {
   archive(kernel.name, kernel.parameters, kernel.argumentBytes, kernel.staticSharedBytes,
           kernel.localBytes, kernel.maxThreadsPerBlock, kernel.writesLog, kernel.spins,
-          kernel.forms);
+          kernel.ignoresDynamicShared, kernel.forms);
 }
 
 void transfer(auto& archive, Is<Symbol> auto& symbol) {

@@ -78,10 +78,11 @@ struct Kernel {
   uint32_t argumentBytes = 0;  ///< The whole block, a multiple of 16.
   uint32_t staticSharedBytes = 0;
   uint32_t localBytes = 0;
-  uint32_t maxThreadsPerBlock = 0;  ///< From __launch_bounds__; 0 if there is none.
-  bool writesLog = false;           ///< It may print, assert or trap.
-  bool spins = false;               ///< It may wait in a loop for another thread's write.
-  std::vector<Code> forms;          ///< Best first: a backend takes the first that it can run.
+  uint32_t maxThreadsPerBlock = 0;    ///< From __launch_bounds__; 0 if there is none.
+  bool writesLog = false;             ///< It may print, assert or trap.
+  bool spins = false;                 ///< It may wait in a loop for another thread's write.
+  bool ignoresDynamicShared = false;  ///< So a launch need not provide any.
+  std::vector<Code> forms;            ///< Best first: a backend takes the first that it can run.
 
   bool operator==(const Kernel&) const = default;
 };

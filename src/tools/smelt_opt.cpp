@@ -9,10 +9,9 @@
 #include <CLI/CLI.hpp>
 
 #include "compiler/emit/cpu/emit.h"
-#include "compiler/emit/spirv/emit.h"
+#include "compiler/gpu_forms.h"
 #include "compiler/llvm_passes.h"
 #include "compiler/lower/pipeline.h"
-#include "compiler/shader/build.h"
 #include "compiler/shader/print.h"
 
 namespace smelt {
@@ -25,6 +24,7 @@ struct Request {
   std::string output = "llvm";
   std::string cpu;
   bool isFastMath = false;
+  bool movesShared = false;
   bool printsEach = false;
 };
 
@@ -76,7 +76,8 @@ llvm::Error printOutput(const Request& request, llvm::Module& module,
     printFacts(context);
     return llvm::Error::success();
   }
-  auto shaders = shader::build(module);
+  auto shaders = buildShaders(module, context.target,
+                              request.movesShared ? SharedPlace::Workspace : SharedPlace::OnChip);
   if (!shaders) return shaders.takeError();
   if (request.output == "shader") {
     for (const shader::Function& function : shaders->functions) shader::print(function, out);
@@ -86,7 +87,7 @@ llvm::Error printOutput(const Request& request, llvm::Module& module,
     out << *program->module;
   } else if (!shaders->functions.empty()) {
     image::Code code;
-    spirv::emit(shaders->functions.back(), context.target, code);
+    emitShader(shaders->functions.back(), context.target, code);
     out.write(reinterpret_cast<const char*>(code.bytes.data()), code.bytes.size());
   }
   return llvm::Error::success();
@@ -132,13 +133,15 @@ int parseAndRun(int argc, char** argv) {
       ->delimiter(',')
       ->allow_extra_args(false);
   app.add_option("--target", request.target)->check(CLI::IsMember(targets()));
-  app.add_option("--print", request.output, "With 'spirv', the last kernel")
-      ->check(CLI::IsMember({"llvm", "shader", "spirv", "cpu"}));
+  app.add_option("--print", request.output, "With 'spirv' or 'msl', the last kernel")
+      ->check(CLI::IsMember({"llvm", "shader", "spirv", "msl", "cpu"}));
   app.add_option("--cpu", request.cpu, "The processor for --print=cpu");
   app.add_flag("--fast-math", request.isFastMath, "As -prec-div=false -prec-sqrt=false");
+  app.add_flag("--move-shared", request.movesShared, "Keep shared memory in the workspace");
   app.add_flag("--print-each", request.printsEach,
                "Print the IR after each pass, to standard error");
   CLI11_PARSE(app, argc, argv);
+  if (request.output == "msl") request.target = "metal";
   if (llvm::Error error = run(request)) {
     llvm::errs() << toString(std::move(error)) << '\n';
     return 1;

@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/lower/ir_helpers.h"
+#include "compiler/lower/primitives.h"
 
 namespace smelt::lower {
 using namespace llvm;
@@ -43,6 +44,9 @@ Value* withoutHint(IRBuilder<>& builder, IntrinsicInst& call) {
 
 void dropHints(Function& function, Context& context) {
   replaceEach<IntrinsicInst>(function, withoutHint);
+  for (CallInst* call : collect<CallInst>(function)) {
+    if (primitiveOf(*call) == Primitive::Join) call->eraseFromParent();
+  }
 }
 
 }  // namespace smelt::lower

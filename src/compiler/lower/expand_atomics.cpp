@@ -28,17 +28,6 @@ AtomicOrdering relax(Instruction& access) {
   return swap(cast<AtomicRMWInst>(access));
 }
 
-void orderWithFences(Instruction& access) {
-  const AtomicOrdering ordering = relax(access);
-  const SyncScope::ID scope = getAtomicSyncScopeID(&access).value_or(SyncScope::System);
-  IRBuilder<> builder(&access);
-  if (isReleaseOrStronger(ordering))
-    builder.CreateFence(AtomicOrdering::SequentiallyConsistent, scope);
-  builder.SetInsertPoint(access.getNextNode());
-  if (isAcquireOrStronger(ordering))
-    builder.CreateFence(AtomicOrdering::SequentiallyConsistent, scope);
-}
-
 bool hasOperation(const Instruction& access, Space space, const Target& target) {
   const auto* update = dyn_cast<AtomicRMWInst>(&access);
   if (update == nullptr) return true;
@@ -95,6 +84,17 @@ void makeLoop(Instruction& access, uint64_t wordBytes) {
 }
 
 }  // namespace
+
+void orderWithFences(Instruction& access) {
+  const AtomicOrdering ordering = relax(access);
+  const SyncScope::ID scope = getAtomicSyncScopeID(&access).value_or(SyncScope::System);
+  IRBuilder<> builder(&access);
+  if (isReleaseOrStronger(ordering))
+    builder.CreateFence(AtomicOrdering::SequentiallyConsistent, scope);
+  builder.SetInsertPoint(access.getNextNode());
+  if (isAcquireOrStronger(ordering))
+    builder.CreateFence(AtomicOrdering::SequentiallyConsistent, scope);
+}
 
 void expandAtomics(Function& function, Context& context) {
   constexpr uint64_t smallestWord = sizeof(uint32_t);

@@ -9,4 +9,7 @@ namespace smelt::lower {
 /// own memory become plain accesses.
 void expandAtomics(llvm::Function& function, Context& context);
 
+/// Makes an atomic access relaxed, and keeps its ordering with fences.
+void orderWithFences(llvm::Instruction& access);
+
 }  // namespace smelt::lower

@@ -68,7 +68,10 @@ uint64_t staticSharedBytes(Function& kernel) { return computeLayout(kernel).stat
 void layoutShared(Function& function, Context& context) {
   if (!isKernel(function)) return;
   const Layout layout = computeLayout(function);
-  context.factsOf(function).code.fixedSharedBytes = layout.dynamicStart;
+  KernelFacts& facts = context.factsOf(function);
+  facts.code.fixedSharedBytes = layout.dynamicStart;
+  facts.kernel.ignoresDynamicShared = none_of(
+      layout.offsets.keys(), [](const GlobalVariable* each) { return each->isDeclaration(); });
 
   GlobalVariable* memory = sharedMemory(*function.getParent());
   IRBuilder<> builder(function.getContext());

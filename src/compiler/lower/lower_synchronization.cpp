@@ -75,6 +75,27 @@ Value* useHardware(IRBuilder<>& builder, CallInst& call) {
   return createPrimitive(builder, Primitive::WarpBarrier, builder.getVoidTy(), {allLanes});
 }
 
+/// Apple's GPUs give any value from a lane that takes no part.
+void zeroAbsentLanes(CallInst& shuffle, bool isPartial) {
+  IRBuilder<> builder(&shuffle);
+  Value* lane = builder.CreateAnd(shuffle.getArgOperand(2), 31);
+  shuffle.setArgOperand(2, lane);
+  Type* word = builder.getInt32Ty();
+  Value* present = isPartial ? createPrimitive(builder, Primitive::ActiveMask, word)
+                             : callLibrary(builder, "__smelt_existing_lanes", word, {});
+  Value* bit = builder.CreateAnd(builder.CreateLShr(present, lane), 1);
+  if (!isPartial) {
+    // Folds when the pipeline is built, so that whole warps pay nothing.
+    Value* threads = createQuery(builder, Primitive::PipelineConstant,
+                                 static_cast<uint32_t>(image::PipelineConstant::ThreadsPerBlock));
+    bit = builder.CreateSelect(builder.CreateIsNull(builder.CreateAnd(threads, 31)),
+                               builder.getInt32(1), bit);
+  }
+  builder.SetInsertPoint(shuffle.getNextNode());
+  Value* kept = builder.CreateMul(&shuffle, bit);
+  shuffle.replaceUsesWithIf(kept, [&](const Use& use) { return use.getUser() != kept; });
+}
+
 /// For calls that the whole block makes together.
 void exchangeThroughShared(Function& kernel, image::Code& code) {
   Value* slots = nullptr;
@@ -127,6 +148,10 @@ void lowerSynchronization(Function& function, Context& context) {
                   reserveSlots(function, facts.code, sizeof(schedule::Slot)));
   } else if (hasWarps) {
     if (any_of(partial, isBarrier)) facts.code.features |= image::BarriersSkipExitedThreads;
+    for (CallInst* call : calls) {
+      if (context.target.includesApple && primitiveOf(*call) == Primitive::Shuffle)
+        zeroAbsentLanes(*call, is_contained(partial, call));
+    }
     replaceEach<CallInst>(function, useHardware);
   } else {
     exchangeThroughShared(function, facts.code);

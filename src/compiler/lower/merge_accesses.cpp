@@ -146,7 +146,8 @@ SmallVector<Group> findGroups(BasicBlock& block, const Target& target) {
     }
     const Space space = Address::of(instruction).space();
     // On the CPU, shared memory is mostly read by rows or as one value for all lanes.
-    if (space != Space::Global && (space != Space::Shared || target.isCpu)) continue;
+    const bool mergesShared = target.hasSharedViews && !target.isCpu;
+    if (space != Space::Global && (space != Space::Shared || !mergesShared)) continue;
     Group single = groupOf(instruction);
     erase_if(open, [&](size_t index) { return conflict(groups[index], single); });
     const auto* found = find_if(open, [&](size_t index) { return groups[index].matches(single); });

@@ -27,6 +27,7 @@
 #include "compiler/lower/layout_globals.h"
 #include "compiler/lower/layout_shared.h"
 #include "compiler/lower/link_library.h"
+#include "compiler/lower/lock_wide_atomics.h"
 #include "compiler/lower/lower_arguments.h"
 #include "compiler/lower/lower_doubles.h"
 #include "compiler/lower/lower_exits.h"
@@ -156,6 +157,9 @@ constexpr auto targetSteps = std::to_array<Step>({
     {"lower-synchronization", each<lowerSynchronization>},
     // A thread may resume in the middle of a loop.
     makeReducibleStep,
+    // After lower-synchronization, which would take its loops for ones that wait on the user's
+    // code.
+    {"lock-wide-atomics", each<lockWideAtomics>},
     {"use-software-arithmetic", each<useSoftwareArithmetic>},
     // For the routines that those have called.
     linkStep,

@@ -13,12 +13,12 @@ constexpr StringLiteral prefix = "__smelt_";
 
 /// In the order of Primitive.
 constexpr auto names = std::to_array<StringLiteral>({
-    "thread_rank",   "thread_index",      "block_index",  "workgroup_index",
-    "grid_dim",      "pipeline_constant", "log_address",  "is_in_space",
-    "exit",          "barrier",           "warp_barrier", "shuffle",
-    "ballot",        "active_mask",       "converge",     "yield",
-    "approx_divide", "approx_sqrt",       "approx_rsqrt", "approx_exp2",
-    "approx_log2",   "approx_sin",        "approx_cos",
+    "thread_rank", "thread_index",      "block_index",  "workgroup_index",
+    "grid_dim",    "pipeline_constant", "log_address",  "is_in_space",
+    "exit",        "barrier",           "warp_barrier", "shuffle",
+    "ballot",      "active_mask",       "converge",     "yield",
+    "join",        "approx_divide",     "approx_sqrt",  "approx_rsqrt",
+    "approx_exp2", "approx_log2",       "approx_sin",   "approx_cos",
 });
 static_assert(names.size() == static_cast<size_t>(Primitive::ApproxCos) + 1);
 

@@ -26,6 +26,7 @@ enum class Primitive : uint8_t {
   ActiveMask,
   Converge,  ///< The lanes that reach this point together pass it together.
   Yield,     ///< Lets the warp's other lanes run.
+  Join,      ///< Does nothing, but keeps LLVM from copying its block.
   ApproxDivide,
   ApproxSqrt,
   ApproxRsqrt,

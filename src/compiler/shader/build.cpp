@@ -3,7 +3,6 @@
 #include "compiler/lower/context.h"
 #include "compiler/lower/ir_helpers.h"
 #include "compiler/shader/structure.h"
-#include "compiler/shader/validate.h"
 #include "compiler/source_error.h"
 
 namespace smelt::shader {
@@ -28,7 +27,7 @@ llvm::Error addFunction(llvm::Function& source, Module& module, Callees& built) 
         call != nullptr ? call->getCalledFunction()->getName() : unsupported->getOpcodeName();
     return errorAt(*unsupported, "the operation '" + name + "' is not supported for this type");
   }
-  return validate(function);
+  return llvm::Error::success();
 }
 
 }  // namespace

@@ -73,6 +73,7 @@ enum class Sharing : uint8_t {
   Ordinary,   ///< Sees other threads' writes once barriers or fences have ordered them.
   Invariant,  ///< Nothing writes there while the kernel runs.
   Volatile,   ///< Reaches memory each time.
+  Coherent,   ///< Ordinary, and passes Apple's caches that other blocks do not see.
 };
 
 struct Instruction;

@@ -78,7 +78,7 @@ class Printer {
                                            "smax", "umin", "umax", "fadd"});
     }
     if (shapeOf(op) == Shape::Access) {
-      out_ << pick(memory.sharing, {"", " invariant", " volatile"}) << ' '
+      out_ << pick(memory.sharing, {"", " invariant", " volatile", " coherent"}) << ' '
            << (memory.array != nullptr ? nameFor(*memory.array)
                                        : pick(memory.space, {"global", "shared", "local"}));
     }

@@ -197,6 +197,9 @@ void Translator::translate(llvm::Instruction& source, Region& region) {
       isa<llvm::AtomicCmpXchgInst>(source) ? lower::accessedType(source) : source.getType();
   converted->type = translateType(type);
   if (converted->type.isVoid() != type->isVoidTy()) return reject(source);
+  if (converted->op == Op::FDiv || converted->op == Op::Sqrt) {
+    converted->immediate = lower::primitiveOf(source) || source.hasApproxFunc() ? 1 : 0;
+  }
   converted->name = source.getName();
   converted->line = lineOf(source);
   region.push_back(function_.create(std::move(*converted)));
