@@ -79,6 +79,7 @@ Value* substitute(IRBuilder<>& builder, Instruction& instruction, const Context&
       isa<SIToFPInst, UIToFPInst>(instruction)) {
     return convertWide(builder, instruction);
   }
+  if (!target.hasDoubles && instruction.getType()->getScalarType()->isDoubleTy()) return nullptr;
   if (id == Intrinsic::fma && !target.hasFusedMultiplyAdd) {
     return callRoutine(builder, instruction, "soft_fma" + suffixOf(instruction.getType()));
   }

@@ -46,7 +46,7 @@ INLINE Angle<T> reduceLarge(T x) {
   Uint128 fraction = turns << 2;
   bool negative = fraction >> 127;
   if (negative) fraction = -fraction;
-  int shift = leadingZeros(fraction | 1);
+  int shift = __builtin_clzg(fraction | 1);
   uint64_t top = fraction << shift >> 64, low = top & ~uint64_t(0) >> (fractionBits<T> + 1);
   Pair<T> rest = Pair<T>{T(top - low), T(low)} * halfPi<T>() * powerOfTwo<T>(-64 - shift);
   Angle<T> angle{unsigned(turns >> 126) + negative, normalized(negative ? -rest : rest)};

@@ -3,60 +3,22 @@
 #include <smelt/device/conversions.h>
 #include <smelt/device/rounding.h>
 
-#include "number.h"
+#include "device/fp64/multiply_add.h"
 
 namespace smelt {
 namespace {
 
-/// Named by CUDA's suffixes: to nearest, towards zero, up and down.
-enum class Mode { rn, rz, ru, rd };
-
-/// Rounds digits * 2^exponent, which is not zero, in a directed mode.
-template <class T>
-INLINE T pack(bool negative, uint64_t digits, int exponent, Mode mode) {
-  int zeros = __builtin_clzll(digits), biased = exponent + 63 - zeros + bias<T>;
-  int dropped = 63 - fractionBits<T> + atLeast(1 - biased, 0);
-  uint64_t withSticky = shiftKeepingSticky(digits << zeros, dropped - 1);
-  Bits<T> bits = (Bits<T>(atLeast(biased - 1, 0)) << fractionBits<T>)+Bits<T>(withSticky >> 1);
-  bool inexact = withSticky & 1, overflows = biased > 2 * bias<T>;
-  if (overflows) bits = toBits(infinity<T>) - 1;
-  if ((inexact || overflows) && mode == (negative ? Mode::rd : Mode::ru)) bits++;
-  return fromBits<T>(negative ? bits | signMask<T> : bits);
-}
-
 template <class T>
 OUTLINED T directedFma(T a, T b, T c, Mode mode) {
-  bool productSign = hasSign(a) != hasSign(b);
-  T zero = mode == Mode::rd ? T(-0.0) : T(0);
-  if (!isFinite(a) || !isFinite(b) || !isFinite(c))
-    return unitUnlessSpecial(a) * unitUnlessSpecial(b) + c;
-  if (isZero(a) || isZero(b)) return isZero(c) && hasSign(c) != productSign ? zero : c;
-
-  // Both terms start near bit 124, so aligning loses bits only where little can cancel.
-  constexpr int productShift = 124 - 2 * fractionBits<T>, addendShift = 124 - fractionBits<T>;
-  Scaled<uint64_t> x = splitToInteger(a), y = splitToInteger(b), z = splitToInteger(c);
-  int productExponent = x.exponent + y.exponent - productShift;
-  int addendExponent = isZero(c) ? productExponent : z.exponent - addendShift;
-  int exponent = atLeast(productExponent, addendExponent);
-  Uint128 product =
-      shiftKeepingSticky(Uint128(x.value) * y.value << productShift, exponent - productExponent);
-  Uint128 addend = shiftKeepingSticky(Uint128(isZero(c) ? 0 : z.value) << addendShift,
-                                      exponent - addendExponent);
-
-  Uint128 sum = productSign == hasSign(c) ? product + addend : product - addend;
-  if (sum == 0) return zero;
-  bool flipped = sum >> 127;
-  if (flipped) sum = -sum;
-  int excess = atLeast(64 - leadingZeros(sum), 0);
-  return pack<T>(productSign != flipped, shiftKeepingSticky(sum, excess), exponent + excess, mode);
+  return fromBits<T>(fusedMultiplyAdd(encodingOf(a), encodingOf(b), encodingOf(c), mode));
 }
 
 /// Rounds nearest * 2^exponent anew, given the sign of what rounding to nearest left out.
 template <class T>
 INLINE T redirect(bool negative, T nearest, T residual, int exponent, Mode mode) {
   auto [digits, shift] = splitToInteger(nearest);
-  return pack<T>(negative, 4 * digits + (residual > 0) - (residual < 0), exponent + shift - 2,
-                 mode);
+  const uint64_t extended = 4 * digits + (residual > 0) - (residual < 0);
+  return fromBits<T>(roundDigits<T>(negative, extended, exponent + shift - 2, mode));
 }
 
 template <class T>
@@ -106,13 +68,12 @@ INLINE T squareRoot(T a, Mode mode) {
 
 template <class T, class Integer>
 INLINE T convert(Integer x, Mode mode) {
-  return x == 0 ? 0 : pack<T>(x < 0, x < 0 ? -uint64_t(x) : uint64_t(x), 0, mode);
+  return fromBits<T>(roundInteger<T>(x, mode));
 }
 
 template <class T>
 INLINE T convert(double x, Mode mode) {
-  auto [digits, exponent] = splitToInteger(x);
-  return isFiniteNonZero(x) ? pack<T>(hasSign(x), digits, exponent, mode) : T(x);
+  return fromBits<T>(roundToFloat(encodingOf(x), mode));
 }
 
 }  // namespace

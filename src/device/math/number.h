@@ -10,6 +10,7 @@
 /// A large, rarely run function, which stays a call. Its parameters and result must be scalars.
 #define OUTLINED __attribute__((device, noinline)) static
 #define EXPORT extern "C" __attribute__((device, nothrow))
+#define EXPORT_OUTLINED EXPORT __attribute__((noinline))
 
 /// Defines __nv_NAME and __nv_NAMEf as the template `smelt::function`.
 #define EXPORT_UNARY(name, function)                                 \
@@ -222,18 +223,6 @@ INLINE Whole<T> nearestWhole(T a, T b) {
 template <class T>
 INLINE T unitUnlessSpecial(T x) {
   return isFiniteNonZero(x) ? copysign(T(1), x) : x;
-}
-
-/// Shifts right, and sets the lowest bit if any set bit is lost.
-template <class Integer>
-INLINE Integer shiftKeepingSticky(Integer x, int shift) {
-  if (shift >= int(8 * sizeof(Integer))) return x != 0;
-  return x >> shift | (x >> shift << shift != x);
-}
-
-INLINE int leadingZeros(Uint128 x) {
-  uint64_t high = x >> 64;
-  return high ? __builtin_clzll(high) : 64 + __builtin_clzg(uint64_t(x), 64);
 }
 
 }  // namespace smelt

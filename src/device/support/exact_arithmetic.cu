@@ -1,5 +1,5 @@
 // Correctly rounded division, square root and fused multiply-add, for devices that lack them.
-#include "rounding.h"
+#include "device/fp64/multiply_add.h"
 
 namespace smelt {
 namespace {
@@ -23,8 +23,9 @@ OUTLINED float divideIntegers(float a, float b) {
     quotient = (quotient << digitBits) + rest / uint32_t(divisor);
     rest %= uint32_t(divisor);
   }
-  return roundToNearest<float>(isNegative, uint64_t(quotient | uint32_t(rest != 0)),
-                               dividendExponent - divisorExponent - digitBits * digitCount);
+  return fromBits<float>(
+      roundDigits<float>(isNegative, uint64_t(quotient | uint32_t(rest != 0)),
+                         dividendExponent - divisorExponent - digitBits * digitCount));
 }
 
 OUTLINED float sqrtIntegers(float x) {
@@ -39,54 +40,17 @@ OUTLINED float sqrtIntegers(float x) {
       __smelt_approx_divide(float(int64_t(square - uint64_t(root) * root)), 2 * rough)));
   if (uint64_t(root) * root > square) --root;
   if (uint64_t(root + 1) * (root + 1) <= square) ++root;
-  return roundToNearest<float>(false, uint64_t(root | uint32_t(uint64_t(root) * root != square)),
-                               (exponent - shift) / 2);
-}
-
-template <class T, class Wide>
-INLINE T fmaIntegers(T a, T b, T c) {
-  if (!isFiniteNonZero(a) || !isFiniteNonZero(b)) {
-    const T product = unitUnlessSpecial(a) * unitUnlessSpecial(b);
-    return isZero(product) && isFiniteNonZero(c) ? c : product + c;
-  }
-  if (!isFinite(c)) return c;
-  const auto [x, xExponent] = splitToInteger(a);
-  const auto [y, yExponent] = splitToInteger(b);
-  const auto [z, zExponent] = splitToInteger(c);
-
-  // Both terms start just below the top two bits, and the smaller is then shifted into line.
-  constexpr int top = 8 * sizeof(Wide) - 3;
-  constexpr int productShift = top - 2 * fractionBits<T> - 1, addendShift = top - fractionBits<T>;
-  const Wide product = Wide(x) * y << productShift, addend = isZero(c) ? 0 : Wide(z) << addendShift;
-  const int productExponent = xExponent + yExponent - productShift;
-  const int addendExponent = isZero(c) ? productExponent : zExponent - addendShift;
-  const bool productLeads = productExponent >= addendExponent;
-  const Wide first = productLeads ? product : addend;
-  const Wide second = shiftKeepingSticky(productLeads ? addend : product,
-                                         __builtin_abs(productExponent - addendExponent));
-
-  const bool productIsNegative = hasSign(a) != hasSign(b);
-  const bool subtracts = productIsNegative != hasSign(c), flips = subtracts && second > first;
-  const Wide difference = flips ? second - first : first - second;
-  const Wide sum = subtracts ? difference : first + second;
-  const bool isNegative = (productLeads ? productIsNegative : hasSign(c)) != flips;
-  return roundToNearest<T>(isNegative && sum != 0, sum,
-                           productLeads ? productExponent : addendExponent);
-}
-
-OUTLINED float fmaFloats(float a, float b, float c) {
-  return fmaIntegers<float, uint64_t>(a, b, c);
-}
-OUTLINED double fmaDoubles(double a, double b, double c) {
-  return fmaIntegers<double, Uint128>(a, b, c);
+  return fromBits<float>(roundDigits<float>(
+      false, uint64_t(root | uint32_t(uint64_t(root) * root != square)), (exponent - shift) / 2));
 }
 
 }  // namespace
 
 EXPORT float __smelt_soft_divide(float a, float b) { return divideIntegers(a, b); }
 EXPORT float __smelt_soft_sqrt(float x) { return sqrtIntegers(x); }
-EXPORT float __smelt_soft_fma_f32(float a, float b, float c) { return fmaFloats(a, b, c); }
-EXPORT double __smelt_soft_fma_f64(double a, double b, double c) { return fmaDoubles(a, b, c); }
+EXPORT_OUTLINED float __smelt_soft_fma_f32(float a, float b, float c) {
+  return fromBits<float>(fusedMultiplyAdd(encodingOf(a), encodingOf(b), encodingOf(c)));
+}
 
 /// Markstein's method: corrects the hardware's quotient by its exact remainder. That holds while
 /// no step can overflow or turn subnormal.

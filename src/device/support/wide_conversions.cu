@@ -1,5 +1,5 @@
 // Conversions between 128-bit integers and floating point. Those to integers saturate.
-#include "rounding.h"
+#include "device/fp64/encoding.h"
 
 namespace smelt {
 namespace {
@@ -25,9 +25,9 @@ INLINE Uint128 toUnsigned(T x) {
   return x < 0 ? 0 : magnitudeUpTo(x, ~Uint128(0));
 }
 
-template <class T>
-INLINE T fromSigned(__int128 x) {
-  return roundToNearest<T>(x < 0, x < 0 ? -Uint128(x) : Uint128(x), 0);
+template <class T, class Integer>
+INLINE T fromInteger(Integer x) {
+  return fromBits<T>(roundInteger<T>(x));
 }
 
 }  // namespace
@@ -36,9 +36,9 @@ EXPORT __int128 __smelt_i128_from_f32(float x) { return toSigned(x); }
 EXPORT __int128 __smelt_i128_from_f64(double x) { return toSigned(x); }
 EXPORT Uint128 __smelt_u128_from_f32(float x) { return toUnsigned(x); }
 EXPORT Uint128 __smelt_u128_from_f64(double x) { return toUnsigned(x); }
-EXPORT float __smelt_i128_to_f32(__int128 x) { return fromSigned<float>(x); }
-EXPORT double __smelt_i128_to_f64(__int128 x) { return fromSigned<double>(x); }
-EXPORT float __smelt_u128_to_f32(Uint128 x) { return roundToNearest<float>(false, x, 0); }
-EXPORT double __smelt_u128_to_f64(Uint128 x) { return roundToNearest<double>(false, x, 0); }
+EXPORT float __smelt_i128_to_f32(__int128 x) { return fromInteger<float>(x); }
+EXPORT double __smelt_i128_to_f64(__int128 x) { return fromInteger<double>(x); }
+EXPORT float __smelt_u128_to_f32(Uint128 x) { return fromInteger<float>(x); }
+EXPORT double __smelt_u128_to_f64(Uint128 x) { return fromInteger<double>(x); }
 
 }  // namespace smelt

@@ -1,0 +1,84 @@
+// The fused multiply-add in integer arithmetic, for both precisions and every rounding mode.
+#pragma once
+
+#include "encoding.h"
+
+namespace smelt {
+
+INLINE uint64_t wideProduct(uint32_t a, uint32_t b) { return uint64_t(a) * b; }
+
+/// From four 32-bit products. The factors must be below 2^63, so that the middle ones cannot carry.
+INLINE Uint128 wideProduct(uint64_t a, uint64_t b) {
+  const uint32_t aLow = a, aHigh = a >> 32, bLow = b, bHigh = b >> 32;
+  const uint64_t low = wideProduct(aLow, bLow);
+  const uint64_t middle = wideProduct(aHigh, bLow) + (wideProduct(aLow, bHigh) + (low >> 32));
+  return joinHalves(wideProduct(aHigh, bHigh) + (middle >> 32), middle << 32 | uint32_t(low));
+}
+
+/// The product of normalized digits, in a double word whose top two bits are clear, and one of
+/// whose next two is set.
+template <class T>
+INLINE auto alignedProduct(Scaled<Bits<T>> x, Scaled<Bits<T>> y) {
+  constexpr int shift = Encoding<T>::width - 2 - fractionBits<T>;
+  const auto product = wideProduct(x.value << shift, y.value << shift);
+  return Scaled<decltype(+product)>{product, x.exponent + y.exponent - 2 * shift};
+}
+
+/// Whether a factor is zero, infinite or NaN.
+template <class T>
+INLINE bool hasSpecialProduct(Encoding<T> a, Encoding<T> b) {
+  return a.isZero() || b.isZero() || !a.isFinite() || !b.isFinite();
+}
+
+template <class T>
+INLINE Bits<T> specialProduct(Encoding<T> a, Encoding<T> b) {
+  const Bits<T> sign = a.sign() ^ b.sign();
+  if (a.isFinite() && b.isFinite()) return sign;
+  if (a.isNan() || b.isNan() || a.isZero() || b.isZero()) return nanFrom(a, b);
+  return sign | Encoding<T>::infinite;
+}
+
+/// For a sum of which a term is infinite or NaN.
+template <class T>
+INLINE Bits<T> nonFiniteSum(Encoding<T> a, Encoding<T> b) {
+  if (a.isNan() || b.isNan() || (a.bits ^ b.bits) == signMask<T>) return nanFrom(a, b);
+  return a.isFinite() ? b.bits : a.bits;
+}
+
+template <class T>
+INLINE Bits<T> addToSpecial(Encoding<T> product, Encoding<T> c, Mode mode) {
+  if (!product.isFinite() || !c.isFinite()) return nonFiniteSum(product, c);
+  if (!c.isZero()) return c.bits;
+  return mode == Mode::rd ? product.bits | c.bits : product.bits & c.bits;
+}
+
+template <class T>
+INLINE Bits<T> fusedMultiplyAdd(Encoding<T> a, Encoding<T> b, Encoding<T> c, Mode mode = Mode::rn) {
+  auto x = a.normalDigits(), y = b.normalDigits();
+  if (!(a.isNormal() && b.isNormal() && c.isFinite())) [[unlikely]] {
+    if (hasSpecialProduct(a, b)) return addToSpecial<T>({specialProduct(a, b)}, c, mode);
+    if (!c.isFinite()) return c.isNan() ? c.quieted() : c.bits;
+    x = a.normalizedDigits();
+    y = b.normalizedDigits();
+  }
+  // The addend starts where the product does, so aligning loses bits only where little can cancel,
+  // or far below the last place of a subnormal.
+  const auto [product, productExponent] = alignedProduct<T>(x, y);
+  using Wide = decltype(+product);
+  constexpr int top = 8 * sizeof(Wide) - 1, addendShift = top - 2 - fractionBits<T>;
+  const auto z = c.digits();
+  const Wide addend = Wide(z.value) << addendShift;
+  const int gap = productExponent - (z.exponent - addendShift);
+  const bool productLeads = gap >= 0;
+  const Wide first = productLeads ? product : addend;
+  const Wide second = shiftKeepingSticky(productLeads ? addend : product, __builtin_abs(gap));
+
+  const bool productIsNegative = a.isNegative() != b.isNegative();
+  const Wide sum = productIsNegative == c.isNegative() ? first + second : first - second;
+  if (sum == 0) return mode == Mode::rd ? signMask<T> : 0;
+  const bool flips = sum >> top;
+  return roundDigits<T>((productLeads ? productIsNegative : c.isNegative()) != flips,
+                        flips ? -sum : sum, productExponent - atMost(gap, 0), mode);
+}
+
+}  // namespace smelt
