@@ -2,9 +2,11 @@
 #include <algorithm>
 
 #include "fake_device.h"
+#include "runtime/backend/row_plan.h"
 #include "runtime/backend/vulkan/capabilities.h"
-#include "runtime/backend/vulkan/row_kernel.h"
 #include "runtime/backend/vulkan/spirv_words.h"
+#include "runtime/support/arithmetic.h"
+#include "runtime/support/features.h"
 
 namespace smelt::runtime::vulkan {
 namespace {
@@ -16,6 +18,54 @@ PhysicalDevice gpuOf(uint32_t vendor) {
   gpu.features.core.features.shaderFloat64 = VK_TRUE;
   gpu.v11.subgroupSize = 32;
   gpu.v11.subgroupSupportedOperations = ~0U;
+  return gpu;
+}
+
+constexpr uint64_t gibibyte = 1024 * mebibyte;
+
+/// What both drivers report of an Apple GPU.
+PhysicalDevice appleGpu() {
+  PhysicalDevice gpu = gpuOf(0x106b);
+  gpu.properties.deviceType = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
+  gpu.queueFamily = 0;
+  gpu.features.core.features = {.shaderInt64 = VK_TRUE, .shaderInt16 = VK_TRUE};
+  gpu.features.v11.storageBuffer16BitAccess = VK_TRUE;
+  VkPhysicalDeviceVulkan12Features& v12 = gpu.features.v12;
+  v12.bufferDeviceAddress = v12.shaderInt8 = v12.storageBuffer8BitAccess = VK_TRUE;
+  v12.scalarBlockLayout = v12.timelineSemaphore = v12.hostQueryReset = VK_TRUE;
+  v12.vulkanMemoryModel = v12.vulkanMemoryModelDeviceScope = VK_TRUE;
+  gpu.features.subgroupSize = {.subgroupSizeControl = VK_TRUE, .computeFullSubgroups = VK_TRUE};
+  gpu.features.atomicFloat.shaderBufferFloat32AtomicAdd = VK_TRUE;
+  gpu.v12.shaderSignedZeroInfNanPreserveFloat32 = VK_TRUE;
+  return gpu;
+}
+
+/// On a Mac with 16 GiB, of which Metal recommends using 10.
+PhysicalDevice moltenVk() {
+  PhysicalDevice gpu = appleGpu();
+  gpu.v12.driverID = VK_DRIVER_ID_MOLTENVK;
+  gpu.properties.driverVersion = 10402;
+  gpu.properties.limits.maxPushConstantsSize = 4096;
+  gpu.properties.limits.maxMemoryAllocationCount = 1U << 30;
+  gpu.subgroupSize = {.minSubgroupSize = 4, .maxSubgroupSize = 32};
+  gpu.features.atomicFloat.shaderSharedFloat32AtomicAdd = VK_TRUE;
+  gpu.memory.memoryHeaps[0].size = 16 * gibibyte;
+  gpu.firstBudget = 10 * gibibyte;
+  return gpu;
+}
+
+/// On the same Mac, while other programs hold most of the memory.
+PhysicalDevice kosmicKrisp() {
+  PhysicalDevice gpu = appleGpu();
+  gpu.properties.limits.maxPushConstantsSize = 128;
+  gpu.properties.limits.maxMemoryAllocationCount = 4096;
+  gpu.subgroupSize = {.minSubgroupSize = 32, .maxSubgroupSize = 32};
+  gpu.features.explicitLayout = {.workgroupMemoryExplicitLayout = VK_TRUE,
+                                 .workgroupMemoryExplicitLayoutScalarBlockLayout = VK_TRUE,
+                                 .workgroupMemoryExplicitLayout8BitAccess = VK_TRUE,
+                                 .workgroupMemoryExplicitLayout16BitAccess = VK_TRUE};
+  gpu.memory.memoryHeaps[0].size = 10 * gibibyte;
+  gpu.firstBudget = 2 * gibibyte;
   return gpu;
 }
 
@@ -64,6 +114,94 @@ TEST(CapabilitiesTest, SetsAModeForAllWidthsThatMustAgreeOrForNone) {
   EXPECT_EQ(widthsWith(VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE), Words{});
 }
 
+TEST(AppleTest, BothDriversRunWarpsSafeMathAndShortBatches) {
+  for (const PhysicalDevice& gpu : {moltenVk(), kosmicKrisp()}) {
+    const Capabilities capabilities = assess(gpu, {});
+    EXPECT_EQ(capabilities.info.problem, "");
+    EXPECT_TRUE(capabilities.info.features & image::Subgroup32);
+    EXPECT_FALSE(capabilities.requestsSubgroupSize);
+    EXPECT_EQ(capabilities.modes.signedZeroInfNanPreserve, Words{32});
+    EXPECT_EQ(capabilities.info.batchTimeLimit, appleBatchTimeLimit);
+  }
+  EXPECT_EQ(assess(gpuOf(nvidia), {}).info.batchTimeLimit.count(), 0);
+}
+
+TEST(AppleTest, DisbelievesWhatMoltenVkLosesInTranslation) {
+  const Capabilities capabilities = assess(moltenVk(), {});
+  EXPECT_EQ(featureNames(capabilities.info.features),
+            "Subgroup32, BarriersSkipExitedThreads, InlineArguments256, GlobalFloat32AtomicAdd, "
+            "FusedMultiplyAdd");
+  EXPECT_FALSE(capabilities.modes.forbidsContraction);
+}
+
+TEST(AppleTest, BelievesKosmicKrisp) {
+  const Capabilities capabilities = assess(kosmicKrisp(), {"FloatControls"});
+  EXPECT_EQ(featureNames(capabilities.info.features),
+            "Subgroup32, BarriersSkipExitedThreads, SharedExplicitLayout, GlobalFloat32AtomicAdd, "
+            "FusedMultiplyAdd, Float64Rounding, MemoryModel");
+  EXPECT_TRUE(capabilities.modes.forbidsContraction);
+}
+
+TEST(AppleTest, RefusesAMoltenVkThatHasNoFences) {
+  PhysicalDevice gpu = moltenVk();
+  gpu.properties.driverVersion = 10300;
+  EXPECT_EQ(assess(gpu, {}).info.problem, "it needs MoltenVK 1.4.0 or later");
+}
+
+TEST(AppleTest, AnotherDeviceCanBeMadeLikeMoltenVk) {
+  PhysicalDevice gpu = kosmicKrisp();
+  gpu.properties.limits.maxPushConstantsSize = 256;
+  gpu.features.core.features.shaderFloat64 = VK_TRUE;
+  gpu.features.v12.shaderBufferInt64Atomics = gpu.features.v12.shaderSharedInt64Atomics = VK_TRUE;
+  gpu.features.atomicFloat.shaderSharedFloat32AtomicAdd = VK_TRUE;
+  gpu.features.atomicFloat.shaderBufferFloat64AtomicAdd = VK_TRUE;
+  EXPECT_EQ(assess(gpu, {"like-apple"}).info.features, assess(moltenVk(), {}).info.features);
+  EXPECT_EQ(featureNames(assess(gpu, {"all-optional"}).info.features),
+            "Float64, GlobalInt64Atomics, SharedInt64Atomics, MemoryModel");
+}
+
+TEST(AppleTest, StaysWithinTheRecommendedWorkingSet) {
+  for (const PhysicalDevice& gpu : {moltenVk(), kosmicKrisp()}) {
+    const Capabilities capabilities = assess(gpu, {});
+    EXPECT_EQ(capabilities.info.memoryBytes, capabilities.allowance.bytes);
+    Ledger ledger(capabilities.allowance);
+    Ledger::Share most = ledger.take(9 * gibibyte);
+    EXPECT_TRUE(most);
+    EXPECT_FALSE(ledger.take(600 * mebibyte));
+    most.reset();
+    EXPECT_TRUE(ledger.take(600 * mebibyte));
+  }
+}
+
+TEST(AppleTest, StaysWithinTheNumberOfAllocations) {
+  Ledger ledger(assess(kosmicKrisp(), {}).allowance);
+  std::vector<Ledger::Share> shares;
+  while (Ledger::Share share = ledger.take(mebibyte)) shares.push_back(std::move(share));
+  EXPECT_EQ(shares.size(), 4096U);
+  shares.pop_back();
+  EXPECT_TRUE(ledger.take(mebibyte));
+}
+
+TEST(ExecutionModesTest, ForbidsContractionOnlyInTheFormForMoltenVk) {
+  const auto module = [](spv::MemoryModel model, bool isDecorated) {
+    Words words = {spv::MagicNumber, 0x10500, 0, 10, 0};
+    append(words, spv::OpMemoryModel, {0, model});
+    append(words, spv::OpEntryPoint, {spv::ExecutionModelGLCompute, 7, 0});
+    if (isDecorated) append(words, spv::OpDecorate, {8, spv::DecorationNoContraction});
+    append(words, spv::OpDecorate, {2, spv::DecorationBlock});
+    append(words, spv::OpFMul, {1, 8, 3, 4});
+    append(words, spv::OpIMul, {5, 9, 6, 6});
+    return words;
+  };
+  for (const spv::MemoryModel model : {spv::MemoryModelGLSL450, spv::MemoryModelVulkan}) {
+    const Words bare = module(model, false);
+    const auto bytes = std::as_bytes(std::span(bare));
+    EXPECT_EQ(addExecutionModes(bytes, {}), bare);
+    EXPECT_EQ(addExecutionModes(bytes, {.forbidsContraction = true}),
+              module(model, model == spv::MemoryModelGLSL450));
+  }
+}
+
 TEST(ExecutionModesTest, PutsEachAdditionInItsSection) {
   const auto module = [](bool withModes) {
     Words words = {spv::MagicNumber, 0x10500, 0, 10, 0};
@@ -91,9 +229,11 @@ TEST(ExecutionModesTest, PutsEachAdditionInItsSection) {
 }
 
 TEST(RowKernelTest, CoversHugeRowsInDispatchesThatAnyDeviceTakes) {
+  Buffer buffer;
+  buffer.address = 4096;
   for (const Rows rows : {Rows{(uint64_t{5} << 30) + 3, 1}, Rows{1000, 1 << 20}}) {
     uint64_t covered = 0;
-    for (const RowDispatch& part : planRows({.to = 4096, .toPitch = 1024}, rows)) {
+    for (const RowDispatch& part : planFill({.buffer = &buffer, .pitch = 1024}, 0, rows)) {
       EXPECT_EQ(part.arguments.to % part.unitBytes, 0U);
       EXPECT_LE(part.arguments.units, 65535 * rowKernelThreads);
       if (rows.count == 1) EXPECT_EQ(part.arguments.to, 4096 + covered);

@@ -148,9 +148,11 @@ GLSLstd450 extendedOperation(Op op) {
   }
 }
 
-bool mustKeepRounding(Op op) {
-  return llvm::is_contained(
-      {Op::FAdd, Op::FSub, Op::FMul, Op::FDiv, Op::Fma, Op::MultiplyAdd, Op::FloatToFloat}, op);
+bool needsNoContraction(const Writer& writer, Op op) {
+  // SPIRV-Cross would call unoptimised helpers, whose product loses the sign of a zero. The runtime
+  // adds the decoration for every driver but MoltenVK.
+  if (llvm::is_contained({Op::FAdd, Op::FSub, Op::FMul}, op)) return !writer.isForMoltenVk();
+  return llvm::is_contained({Op::FDiv, Op::Fma, Op::MultiplyAdd, Op::FloatToFloat}, op);
 }
 
 }  // namespace
@@ -170,7 +172,7 @@ Id emitArithmetic(Body& body, const shader::Instruction& instruction) {
   if (op == Op::Extract) operands.emplace_back(instruction.immediate);
   const Id result = body.compute(core, type, operands);
 
-  if (mustKeepRounding(op)) writer.decorate(result, spv::Decoration::NoContraction);
+  if (needsNoContraction(writer, op)) writer.decorate(result, spv::Decoration::NoContraction);
   if (op == Op::Fma) writer.requireFeatures(image::FusedMultiplyAdd);
   if ((op == Op::Trunc || op == Op::Rint) && instruction.type.scalar == shader::Scalar::F64) {
     writer.requireFeatures(image::Float64Rounding);

@@ -1,7 +1,5 @@
 #include "compiler/emit/spirv/emit.h"
 
-#include <llvm/Support/MathExtras.h>
-
 #include "compiler/emit/spirv/arithmetic.h"
 #include "compiler/emit/spirv/memory.h"
 
@@ -15,6 +13,21 @@ using spv::Capability;
 using enum spv::Op;
 
 using FunctionIds = std::map<const shader::Function*, Id>;
+
+/// SPIRV-Cross prints most values where they are used, unless they go through a variable.
+bool needsOwnStatement(const Instruction& instruction) {
+  switch (instruction.op) {
+    case Op::Load:  // It would move past stores and barriers.
+      return instruction.memory.space != shader::Space::Local;
+    case Op::FMul:     // Even in safe mode, Metal fuses a product with a sum in the same statement.
+    case Op::Shuffle:  // Inside a `?:` or an `&&`, only some lanes would take part.
+    case Op::Ballot:
+    case Op::WarpOr:
+      return true;
+    default:
+      return false;
+  }
+}
 
 class FunctionEmitter {
  public:
@@ -48,20 +61,27 @@ class FunctionEmitter {
 
  private:
   void declareVariables(const shader::Function& function) {
-    const auto declare = [&](const Instruction& variable, Id type) {
+    const auto declare = [&](const Instruction& variable, Id type, bool startsAsZero) {
       constexpr auto storage = spv::StorageClass::Function;
-      const Id id = body_.compute(OpVariable, writer_.pointerTo(storage, type), {storage});
+      Words operands = {storage};
+      if (startsAsZero) operands.emplace_back(writer_.global(OpConstantNull, type, {}));
+      const Id id = body_.compute(OpVariable, writer_.pointerTo(storage, type), operands);
       writer_.name(id, variable.name);
       body_.ids[&variable] = id;
     };
     for (const Instruction* array : function.arrays) {
-      declare(*array, writer_.type(OpTypeArray,
-                                   {writer_.typeOf(array->type), writer_.word(array->immediate)}));
+      const Id type =
+          writer_.type(OpTypeArray, {writer_.typeOf(array->type), writer_.word(array->immediate)});
+      declare(*array, type, !array->operands.empty());
     }
     shader::walk(function.body, [&](const Instruction& each) {
-      if (each.op == Op::Variable || each.op == Op::LoopVariable)
-        declare(each, writer_.typeOf(each.type));
+      if (each.op == Op::Variable || each.op == Op::LoopVariable || goesThroughVariable(each))
+        declare(each, writer_.typeOf(each.type), false);
     });
+  }
+
+  [[nodiscard]] bool goesThroughVariable(const Instruction& instruction) const {
+    return writer_.isForMoltenVk() && needsOwnStatement(instruction);
   }
 
   void begin(Id label) {
@@ -77,7 +97,12 @@ class FunctionEmitter {
   void emitRegion(const shader::Region& region) {
     for (const Instruction* instruction : region) {
       if (emitStatement(*instruction)) continue;
-      const Id value = emitValue(*instruction);
+      Id value = emitValue(*instruction);
+      if (goesThroughVariable(*instruction)) {
+        const Id variable = body_.idOf(instruction);
+        body_.emit(OpStore, {variable, value});
+        value = body_.compute(OpLoad, writer_.typeOf(instruction->type), {variable});
+      }
       body_.ids[instruction] = value;
     }
   }
@@ -176,6 +201,11 @@ class FunctionEmitter {
             {acrossLanes(Capability::GroupNonUniformBallot, OpGroupNonUniformBallot,
                          writer_.typeOf({Scalar::I32, 4}), instruction),
              0});
+      case Op::WarpOr:
+        useSubgroups(Capability::GroupNonUniformArithmetic);
+        return body_.compute(OpGroupNonUniformBitwiseOr, type,
+                             {writer_.word(spv::Scope::Subgroup), spv::GroupOperation::Reduce,
+                              body_.idOf(instruction.operands[0])});
       case Op::Call:
         return computeWith(OpFunctionCall, type, functionId(*instruction.callee), instruction);
       default:
@@ -217,23 +247,12 @@ class FunctionEmitter {
   Id loopExit_ = 0;
 };
 
-void describeArguments(const shader::Function& kernel, image::Code& code) {
-  constexpr uint32_t guaranteedBytes = 128;
-  shader::walkWithCallees(kernel, [&](const Instruction& each) {
-    if (each.op != Op::Argument) return;
-    const auto end =
-        static_cast<uint32_t>(llvm::alignTo(each.immediate + each.type.bytes(), sizeof(uint32_t)));
-    code.inlineArgumentBytes = std::max(code.inlineArgumentBytes, end);
-    code.readsArgumentsFromMemory |= each.immediate == offsetof(image::LaunchHeader, arguments);
-  });
-  if (code.inlineArgumentBytes > guaranteedBytes) code.features |= image::InlineArguments256;
-}
-
 }  // namespace
 
 void emit(const shader::Function& kernel, const lower::Target& target, image::Code& code) {
-  describeArguments(kernel, code);
-  Writer writer;
+  constexpr uint32_t guaranteedBytes = 128;
+  if (code.inlineArgumentBytes > guaranteedBytes) code.features |= image::InlineArguments256;
+  Writer writer(target.includesMoltenVk);
   Interface interface(writer, kernel, code.inlineArgumentBytes);
   FunctionIds functions;
   const Id entryPoint = FunctionEmitter(writer, interface, target, functions).emit(kernel);

@@ -7,7 +7,7 @@
 namespace smelt::spirv {
 
 /// Writes `kernel`, with what it calls, to `code` as one module, and adds what that needs of a
-/// device and of a launch.
+/// device. shader::describeArguments must have filled in `code`.
 void emit(const shader::Function& kernel, const lower::Target& target, image::Code& code);
 
 }  // namespace smelt::spirv

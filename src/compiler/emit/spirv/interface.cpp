@@ -89,13 +89,17 @@ Id Interface::sharedArray(shader::Type element) {
   return id;
 }
 
-Id Interface::devicePointer(shader::Type element, bool isReadOnly) {
-  Id& id = devicePointers_[{element, isReadOnly}];
+Id Interface::devicePointer(shader::Type element, shader::Sharing sharing) {
+  Id& id = devicePointers_[{element, sharing}];
   if (id != 0) return id;
   if (element.scalar == Scalar::I8) writer_.require(Capability::StorageBuffer8BitAccess);
   if (element.scalar == Scalar::I16) writer_.require(Capability::StorageBuffer16BitAccess);
-  const Id block = blockOf(writer_.typeOf(element));
-  if (isReadOnly) writer_.decorateMember(block, Decoration::NonWritable);
+  // Apple's compiler takes members of different structures not to alias, but tells elements of
+  // arrays apart by their own type alone.
+  const Id block = blockOf(writer_.isForMoltenVk() ? laidOutArray(element, writer_.word(1))
+                                                   : writer_.typeOf(element));
+  if (sharing == shader::Sharing::Invariant) writer_.decorateMember(block, Decoration::NonWritable);
+  if (sharing == shader::Sharing::Coherent) writer_.decorateMember(block, Decoration::Coherent);
   id = writer_.pointerTo(StorageClass::PhysicalStorageBuffer, block);
   return id;
 }

@@ -20,8 +20,9 @@ class Interface {
   Id sharedArray(shader::Type element);
   [[nodiscard]] bool hasSharedViews() const { return hasSharedViews_; }
 
-  /// The type of a pointer to device memory that holds a block with one `element`.
-  Id devicePointer(shader::Type element, bool isReadOnly);
+  /// The type of a pointer to device memory that holds a block with one `element`; for MoltenVK,
+  /// with an array of one. `sharing` decides the block's decorations.
+  Id devicePointer(shader::Type element, shader::Sharing sharing);
 
   /// Whether threads may pass data to one another through device memory.
   [[nodiscard]] bool sharesDeviceMemory() const { return sharesDeviceMemory_; }
@@ -38,7 +39,7 @@ class Interface {
   std::map<image::PipelineConstant, Id> pipelineConstants_;
   std::map<spv::BuiltIn, Id> builtIns_;
   std::map<shader::Type, Id> sharedArrays_;
-  std::map<std::pair<shader::Type, bool>, Id> devicePointers_;
+  std::map<std::pair<shader::Type, shader::Sharing>, Id> devicePointers_;
 };
 
 }  // namespace smelt::spirv

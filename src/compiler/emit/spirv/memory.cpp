@@ -20,9 +20,17 @@ Id scopeOf(Writer& writer, const Instruction& instruction) {
                                                                       : spv::Scope::Device);
 }
 
-Id emitPointer(Body& body, const Instruction& access) {
+/// Whether the block through which `access` reaches device memory is read-only, coherent or
+/// neither.
+Sharing blockSharing(const Body& body, const Instruction& access) {
+  const Sharing sharing = access.memory.sharing;
+  if (sharing == Sharing::Invariant) return sharing;
+  const bool isShared = sharing != Sharing::Ordinary || body.interface.sharesDeviceMemory();
+  return isShared && body.writer.isForMoltenVk() ? Sharing::Coherent : Sharing::Ordinary;
+}
+
+Id emitPointer(Body& body, const Instruction& access, shader::Type type) {
   Writer& writer = body.writer;
-  const shader::Type type = access.accessedType();
   const Id place = body.idOf(access.operands[0]);
   const auto chain = [&](StorageClass storage, const Words& path) {
     return body.compute(OpAccessChain, writer.pointerTo(storage, writer.typeOf(type)), path);
@@ -35,10 +43,10 @@ Id emitPointer(Body& body, const Instruction& access) {
                                               ? Words{array, writer.word(0), place}
                                               : Words{array, place});
   }
-  const Id pointerType =
-      body.interface.devicePointer(type, access.memory.sharing == Sharing::Invariant);
-  return chain(StorageClass::PhysicalStorageBuffer,
-               {body.compute(OpConvertUToPtr, pointerType, {place}), writer.word(0)});
+  const Id pointerType = body.interface.devicePointer(type, blockSharing(body, access));
+  Words path = {body.compute(OpConvertUToPtr, pointerType, {place}), writer.word(0)};
+  if (writer.isForMoltenVk()) path.emplace_back(writer.word(0));
+  return chain(StorageClass::PhysicalStorageBuffer, path);
 }
 
 void appendMemoryOperands(Body& body, const Instruction& access, Words& operands) {
@@ -50,14 +58,15 @@ void appendMemoryOperands(Body& body, const Instruction& access, Words& operands
   const bool isOrdered =
       !isGlobal || (memory.sharing == Sharing::Ordinary && body.interface.sharesDeviceMemory());
   Access mask = isGlobal ? Access::Aligned : Access::MaskNone;
-  if (isVolatile || isOrdered) mask = mask | Access::NonPrivatePointer;
-  if (isVolatile) {
-    mask = mask | Access::Volatile |
-           (access.op == Op::Load ? Access::MakePointerVisible : Access::MakePointerAvailable);
-  }
+  const bool hasModel = !body.writer.isForMoltenVk();
+  if (isVolatile) mask = mask | Access::Volatile;
+  if (hasModel && (isVolatile || isOrdered)) mask = mask | Access::NonPrivatePointer;
+  if (hasModel && isVolatile)
+    mask =
+        mask | (access.op == Op::Load ? Access::MakePointerVisible : Access::MakePointerAvailable);
   operands.emplace_back(mask);
   if (isGlobal) operands.emplace_back(access.accessedType().bytes());
-  if (isVolatile) operands.emplace_back(scopeOf(body.writer, access));
+  if (hasModel && isVolatile) operands.emplace_back(scopeOf(body.writer, access));
 }
 
 void requireAtomic(Writer& writer, const Instruction& access) {
@@ -119,10 +128,33 @@ Id emitAtomic(Body& body, const Instruction& access, Id pointer) {
                       {pointer, scope, relaxed, relaxed, value, body.idOf(access.operands[1])});
 }
 
+/// SPIRV-Cross drops the Volatile operand, and `coherent` alone lets a load move out of a loop.
+bool isVolatileWordForMoltenVk(const Body& body, const Instruction& access) {
+  const shader::Type type = access.accessedType();
+  return body.writer.isForMoltenVk() && access.memory.space == Space::Global &&
+         access.memory.sharing == Sharing::Volatile && type.lanes == 1 && type.bytes() == 4;
+}
+
+Id emitAtomicLoadOrStore(Body& body, const Instruction& access) {
+  Writer& writer = body.writer;
+  const bool isFloat = access.accessedType().isFloat();
+  Words operands = {emitPointer(body, access, {Scalar::I32}), scopeOf(writer, access),
+                    writer.word(0)};
+  if (access.op == Op::Load) {
+    const Id word = body.compute(OpAtomicLoad, writer.wordType(), operands);
+    return isFloat ? body.compute(OpBitcast, writer.typeOf(access.type), {word}) : word;
+  }
+  const Id value = body.idOf(access.operands[1]);
+  operands.emplace_back(isFloat ? body.compute(OpBitcast, writer.wordType(), {value}) : value);
+  body.emit(OpAtomicStore, operands);
+  return 0;
+}
+
 }  // namespace
 
 Id emitAccess(Body& body, const Instruction& access) {
-  const Id pointer = emitPointer(body, access);
+  if (isVolatileWordForMoltenVk(body, access)) return emitAtomicLoadOrStore(body, access);
+  const Id pointer = emitPointer(body, access, access.accessedType());
   if (access.op != Op::Load && access.op != Op::Store) return emitAtomic(body, access, pointer);
   Words operands = {pointer};
   if (access.op == Op::Store) operands.emplace_back(body.idOf(access.operands[1]));
@@ -158,9 +190,10 @@ Id emitArgument(Body& body, const Instruction& argument) {
 void emitBarrier(Body& body, const Instruction& barrier) {
   using Semantics = spv::MemorySemanticsMask;
   Writer& writer = body.writer;
-  const Id semantics =
-      writer.word(Semantics::AcquireRelease | Semantics::UniformMemory |
-                  Semantics::WorkgroupMemory | Semantics::MakeAvailable | Semantics::MakeVisible);
+  Semantics mask =
+      Semantics::AcquireRelease | Semantics::UniformMemory | Semantics::WorkgroupMemory;
+  if (!writer.isForMoltenVk()) mask = mask | Semantics::MakeAvailable | Semantics::MakeVisible;
+  const Id semantics = writer.word(mask);
   if (barrier.op == Op::Fence)
     return body.emit(OpMemoryBarrier, {scopeOf(writer, barrier), semantics});
   const Id scope =

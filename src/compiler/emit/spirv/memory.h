@@ -1,4 +1,4 @@
-// Emits accesses, and what orders them, in Vulkan's memory model.
+// Emits accesses, and what orders them, in Vulkan's memory model or, for MoltenVK, in GLSL's.
 #pragma once
 
 #include "compiler/emit/spirv/body.h"

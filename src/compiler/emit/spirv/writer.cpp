@@ -35,9 +35,14 @@ void write(Words& section, Op op, const Words& operands) {
   llvm::append_range(section, operands);
 }
 
-Writer::Writer()
-    : capabilities_({Capability::Shader, Capability::PhysicalStorageBufferAddresses,
-                     Capability::VulkanMemoryModel, Capability::VulkanMemoryModelDeviceScope}) {}
+Writer::Writer(bool isForMoltenVk)
+    : isForMoltenVk_(isForMoltenVk),
+      capabilities_({Capability::Shader, Capability::PhysicalStorageBufferAddresses}) {
+  if (isForMoltenVk) return;
+  require(Capability::VulkanMemoryModel);
+  require(Capability::VulkanMemoryModelDeviceScope);
+  requireFeatures(image::MemoryModel);
+}
 
 void Writer::require(Capability capability, const char* extension) {
   capabilities_.insert(capability);
@@ -53,7 +58,8 @@ void Writer::decorateMember(Id record, spv::Decoration decoration, const Words& 
 }
 
 void Writer::name(Id target, std::string_view text) {
-  if (!text.empty())
+  // SPIRV-Cross knows only some of the names that MSL reserves.
+  if (!text.empty() && !isForMoltenVk_)
     write(names_, Op::OpName, join({target}, encodeText(text.substr(0, maxNameLength))));
 }
 
@@ -116,7 +122,8 @@ std::vector<std::byte> Writer::finish(Id entryPoint) const {
     write(words, Op::OpExtension, encodeText(extension));
   write(words, Op::OpExtInstImport, join({glsl_}, encodeText("GLSL.std.450")));
   write(words, Op::OpMemoryModel,
-        {spv::AddressingModel::PhysicalStorageBuffer64, spv::MemoryModel::Vulkan});
+        {spv::AddressingModel::PhysicalStorageBuffer64,
+         isForMoltenVk_ ? spv::MemoryModel::GLSL450 : spv::MemoryModel::Vulkan});
   write(words, Op::OpEntryPoint,
         join(join({spv::ExecutionModel::GLCompute, entryPoint}, encodeText("main")), interface_));
   // The WorkgroupSize constant overrides this.

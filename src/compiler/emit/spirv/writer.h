@@ -32,7 +32,10 @@ void write(Words& section, spv::Op op, const Words& operands);
 
 class Writer {
  public:
-  Writer();
+  /// A module that MoltenVK may translate to MSL has GLSL's memory model, and no names.
+  explicit Writer(bool isForMoltenVk);
+
+  [[nodiscard]] bool isForMoltenVk() const { return isForMoltenVk_; }
 
   Id newId() { return nextId_++; }
   void require(spv::Capability capability, const char* extension = nullptr);
@@ -65,6 +68,7 @@ class Writer {
   [[nodiscard]] std::vector<std::byte> finish(Id entryPoint) const;
 
  private:
+  bool isForMoltenVk_;
   Id nextId_ = 1;
   Id glsl_ = newId();
   uint32_t features_ = 0;

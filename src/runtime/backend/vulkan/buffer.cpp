@@ -12,6 +12,7 @@ struct VulkanBuffer final : Buffer {
   explicit VulkanBuffer(const LogicalDevice& device)
       : memory(device, device.vkFreeMemory), buffer(device, device.vkDestroyBuffer) {}
 
+  Ledger::Share share;
   Owned<VkDeviceMemory> memory;
   Owned<VkBuffer> buffer;
 };
@@ -77,9 +78,11 @@ void explainRefusal(const PhysicalDevice& device, uint64_t bytes) {
 
 }  // namespace
 
-std::unique_ptr<Buffer> allocateBuffer(const LogicalDevice& device, uint64_t bytes,
+std::unique_ptr<Buffer> allocateBuffer(const LogicalDevice& device, Ledger& ledger, uint64_t bytes,
                                        MemoryKind kind) {
   auto buffer = std::make_unique<VulkanBuffer>(device);
+  buffer->share = ledger.take(bytes);
+  if (!buffer->share) return nullptr;
   const VkBufferCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
       .size = bytes,
@@ -110,14 +113,9 @@ VkBuffer handleOf(const Buffer& buffer) {
 }
 
 std::optional<uint64_t> remainingBudget(const PhysicalDevice& device) {
-  if (!device.has(VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) return std::nullopt;
-  VkPhysicalDeviceMemoryBudgetPropertiesEXT budget{
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
-  VkPhysicalDeviceMemoryProperties2 all{
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, .pNext = &budget};
-  instance()->vkGetPhysicalDeviceMemoryProperties2(device.handle, &all);
-  const uint64_t allowed = budget.heapBudget[device.mainHeap];
-  return allowed - std::min<uint64_t>(allowed, budget.heapUsage[device.mainHeap]);
+  const std::optional<Budget> budget = device.readBudget();
+  if (!budget) return std::nullopt;
+  return budget->allowed - std::min(budget->allowed, budget->used);
 }
 
 }  // namespace smelt::runtime::vulkan

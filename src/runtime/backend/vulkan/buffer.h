@@ -1,12 +1,13 @@
 #pragma once
 
 #include "runtime/backend/backend.h"
+#include "runtime/backend/vulkan/allowance.h"
 #include "runtime/backend/vulkan/logical_device.h"
 
 namespace smelt::runtime::vulkan {
 
 /// Null if there is no room.
-std::unique_ptr<Buffer> allocateBuffer(const LogicalDevice& device, uint64_t bytes,
+std::unique_ptr<Buffer> allocateBuffer(const LogicalDevice& device, Ledger& ledger, uint64_t bytes,
                                        MemoryKind kind);
 
 VkBuffer handleOf(const Buffer& buffer);

@@ -18,8 +18,16 @@ bool isLlvmpipe(const PhysicalDevice& device) {
   return device.v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
 }
 
+bool isMoltenVk(const PhysicalDevice& device) {
+  return device.v12.driverID == VK_DRIVER_ID_MOLTENVK;
+}
+
 std::string findProblem(const PhysicalDevice& device) {
   if (device.properties.apiVersion < VK_API_VERSION_1_2) return "it lacks Vulkan 1.2";
+  // Earlier ones always compile with fast math, and turn a fence into a barrier.
+  constexpr uint32_t moltenVk140 = 10400;
+  if (isMoltenVk(device) && device.properties.driverVersion < moltenVk140)
+    return "it needs MoltenVK 1.4.0 or later";
   const Features& has = device.features;
   const std::pair<const char*, VkBool32> needs[] = {
       {"bufferDeviceAddress", has.v12.bufferDeviceAddress},
@@ -29,8 +37,6 @@ std::string findProblem(const PhysicalDevice& device) {
       {"storageBuffer8BitAccess", has.v12.storageBuffer8BitAccess},
       {"storageBuffer16BitAccess", has.v11.storageBuffer16BitAccess},
       {"scalarBlockLayout", has.v12.scalarBlockLayout},
-      {"vulkanMemoryModel", has.v12.vulkanMemoryModel},
-      {"vulkanMemoryModelDeviceScope", has.v12.vulkanMemoryModelDeviceScope},
       {"timelineSemaphore", has.v12.timelineSemaphore},
       {"hostQueryReset", has.v12.hostQueryReset},
       {"a compute queue with timestamps", device.queueFamily.has_value()},
@@ -54,12 +60,14 @@ bool canRequestSubgroups32(const PhysicalDevice& device) {
 bool hasSubgroups32(const PhysicalDevice& device) {
   constexpr VkSubgroupFeatureFlags operations =
       VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
-      VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+      VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT |
+      VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
   // llvmpipe can be made to report 32, and then computes as 16.
   if (isLlvmpipe(device) || (device.v11.subgroupSupportedOperations & operations) != operations) {
     return false;
   }
-  // Others report 32 and run narrower unless they are asked.
+  // Others report 32 and run narrower unless they are asked. Apple's cannot be asked, and always
+  // run 32 wide: the minimum of 4 that MoltenVK reports is only its guess.
   const uint32_t vendor = device.properties.vendorID;
   return canRequestSubgroups32(device) ||
          (device.v11.subgroupSize == 32 && (vendor == nvidia || vendor == apple));
@@ -81,16 +89,15 @@ uint32_t featuresOf(const PhysicalDevice& device) {
       {image::GlobalInt64Atomics, has.v12.shaderBufferInt64Atomics},
       {image::SharedInt64Atomics, has.v12.shaderSharedInt64Atomics},
       {image::GlobalFloat32AtomicAdd, has.atomicFloat.shaderBufferFloat32AtomicAdd},
-      // MoltenVK offers this where Metal does not.
-      {image::SharedFloat32AtomicAdd, has.atomicFloat.shaderSharedFloat32AtomicAdd &&
-                                          device.v12.driverID != VK_DRIVER_ID_MOLTENVK},
+      {image::SharedFloat32AtomicAdd, has.atomicFloat.shaderSharedFloat32AtomicAdd},
       {image::GlobalFloat64AtomicAdd, has.atomicFloat.shaderBufferFloat64AtomicAdd},
       {image::FusedMultiplyAdd, !isLlvmpipe(device)},
       {image::Float64Rounding, !isLlvmpipe(device)},
+      {image::MemoryModel, has.v12.vulkanMemoryModel && has.v12.vulkanMemoryModelDeviceScope},
   };
   uint32_t features = 0;
   for (const auto& [feature, isOffered] : offers) features |= isOffered ? feature : 0U;
-  return features;
+  return isMoltenVk(device) ? features & ~lackedByMoltenVk : features;
 }
 
 /// The widths for which a mode can be set, given which must be set alike.
@@ -123,7 +130,8 @@ ExecutionModes modesOf(const PhysicalDevice& device) {
               ? widthsOf(has.roundingModeIndependence, has.shaderRoundingModeRTEFloat16,
                          has.shaderRoundingModeRTEFloat32, has.shaderRoundingModeRTEFloat64)
               : std::vector<uint32_t>(),
-      .maximallyReconverges = device.features.reconvergence.shaderMaximalReconvergence != 0};
+      .maximallyReconverges = device.features.reconvergence.shaderMaximalReconvergence != 0,
+      .forbidsContraction = !isMoltenVk(device)};
 }
 
 uint32_t countMultiprocessors(const PhysicalDevice& device) {
@@ -134,6 +142,18 @@ uint32_t countMultiprocessors(const PhysicalDevice& device) {
                                 amdCores.computeUnitsPerShaderArray;
   if (reported > 0) return reported;
   return isLlvmpipe(device) ? 1 : guess;
+}
+
+/// macOS can panic when more than Metal's recommended working set is resident, and both drivers
+/// keep every buffer with an address resident. KosmicKrisp's heap has that size; MoltenVK's is all
+/// of the machine's memory, and its budget has that size.
+Allowance allowanceOf(const PhysicalDevice& device) {
+  Allowance allowance{.buffers = device.properties.limits.maxMemoryAllocationCount};
+  if (device.properties.vendorID != apple) return allowance;
+  uint64_t workingSet = device.memory.memoryHeaps[device.mainHeap].size;
+  if (isMoltenVk(device)) workingSet = device.firstBudget.value_or(workingSet / 2);
+  allowance.bytes = workingSet / 100 * 95;
+  return allowance;
 }
 
 DeviceInfo infoOf(const PhysicalDevice& device) {
@@ -147,7 +167,8 @@ DeviceInfo infoOf(const PhysicalDevice& device) {
   info.isSoftware = device.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
   info.isIntegrated = device.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
   info.usesHostAddresses = isLlvmpipe(device);
-  info.memoryBytes = device.memory.memoryHeaps[device.mainHeap].size;
+  info.memoryBytes = std::min<uint64_t>(device.memory.memoryHeaps[device.mainHeap].size,
+                                        allowanceOf(device).bytes);
   info.multiprocessors = countMultiprocessors(device);
   if (const uint32_t warps = device.nvidiaCores.shaderWarpsPerSM) {
     info.threadsPerMultiprocessor = warps * 32;
@@ -162,13 +183,14 @@ DeviceInfo infoOf(const PhysicalDevice& device) {
   info.maxBatchesInFlight = 32;
   // Waking from a driver's wait is slow, but software needs the core that would poll.
   info.pollTime = info.isSoftware ? 0ms : 20ms;
+  if (device.properties.vendorID == apple) info.batchTimeLimit = appleBatchTimeLimit;
   return info;
 }
 
 void disable(Capabilities& capabilities, const std::string& name) {
   ExecutionModes& modes = capabilities.modes;
   if (name == "FloatControls") {
-    modes = {.maximallyReconverges = modes.maximallyReconverges};
+    modes.signedZeroInfNanPreserve = modes.denormPreserve = modes.roundingModeRte = {};
   } else if (name == "MaximalReconvergence") {
     modes.maximallyReconverges = false;
   } else if (const uint32_t features = featuresNamed(name)) {
@@ -182,7 +204,8 @@ void disable(Capabilities& capabilities, const std::string& name) {
 }  // namespace
 
 Capabilities assess(const PhysicalDevice& device, const std::vector<std::string>& disabled) {
-  Capabilities capabilities{infoOf(device), modesOf(device), canRequestSubgroups32(device)};
+  Capabilities capabilities{infoOf(device), modesOf(device), allowanceOf(device),
+                            canRequestSubgroups32(device)};
   for (const std::string& name : disabled) disable(capabilities, name);
   return capabilities;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/backend/backend.h"
+#include "runtime/backend/vulkan/allowance.h"
 #include "runtime/backend/vulkan/execution_modes.h"
 #include "runtime/backend/vulkan/physical_device.h"
 
@@ -10,6 +11,7 @@ namespace smelt::runtime::vulkan {
 struct Capabilities {
   DeviceInfo info;
   ExecutionModes modes;
+  Allowance allowance;
   /// Whether pipelines that need subgroups of 32 must say so.
   bool requestsSubgroupSize = false;
 };

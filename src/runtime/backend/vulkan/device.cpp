@@ -20,6 +20,7 @@ class VulkanDevice final : public Device {
  public:
   VulkanDevice(const PhysicalDevice& physical, const Capabilities& capabilities)
       : device_(physical),
+        ledger_(capabilities.allowance),
         pipelines_(device_, capabilities),
         timestamps_(device_),
         batches_(device_) {}
@@ -27,10 +28,13 @@ class VulkanDevice final : public Device {
   ~VulkanDevice() override { device_.vkDeviceWaitIdle(device_.handle); }
 
   std::unique_ptr<Buffer> allocate(uint64_t bytes, MemoryKind kind) override {
-    return allocateBuffer(device_, bytes, kind);
+    return allocateBuffer(device_, ledger_, bytes, kind);
   }
 
-  std::optional<uint64_t> availableBytes() override { return remainingBudget(device_.physical); }
+  std::optional<uint64_t> availableBytes() override {
+    const uint64_t left = ledger_.bytesLeft();
+    return std::min(left, remainingBudget(device_.physical).value_or(left));
+  }
 
   std::unique_ptr<Pipeline> buildPipeline(const PipelineRecipe& recipe) override {
     return pipelines_.build(recipe);
@@ -46,7 +50,7 @@ class VulkanDevice final : public Device {
   void copy(Region to, Region from, Rows rows) override {
     const bool crossesBus = to.host() || from.host();
     if (rows.count > 1 || (!crossesBus && unitOf(to.address() | from.address()) > 1)) {
-      moveRows(to, from, 0, rows);
+      moveRows(planCopy(to, from, rows), true);
       return;
     }
     VkCommandBuffer commands = batches_.commandsFor(Batches::Work::Transfer);
@@ -58,11 +62,7 @@ class VulkanDevice final : public Device {
   }
 
   void fill(Region to, uint8_t value, Rows rows) override {
-    const uint64_t head = std::min(rows.width, roundUp(to.address(), widestUnit) - to.address());
-    if (head > 0) moveRows(to, std::nullopt, value, {head, rows.count});
-    if (head < rows.width) {
-      moveRows(to.advanced(head), std::nullopt, value, {rows.width - head, rows.count});
-    }
+    moveRows(planFill(to, value, rows), false);
   }
 
   std::unique_ptr<Timestamp> timestamp() override { return timestamps_.write(batches_.commands()); }
@@ -83,17 +83,10 @@ class VulkanDevice final : public Device {
     device_.vkCmdDispatch(commands, blocks[0], blocks[1], blocks[2]);
   }
 
-  /// Copies, or without a source fills.
-  void moveRows(Region to, std::optional<Region> from, uint8_t value, Rows rows) {
-    const RowArguments whole{.to = to.address(),
-                             .from = from ? from->address() : 0,
-                             .toPitch = to.pitch,
-                             .fromPitch = from ? from->pitch : 0,
-                             .pattern = value * 0x01010101U};
+  void moveRows(const RowPlan& plan, bool copies) {
     VkCommandBuffer commands = batches_.commandsFor(Batches::Work::Compute);
-    for (const RowDispatch& part : planRows(whole, rows)) {
-      const uint32_t blocks = divideRoundingUp(part.arguments.units, rowKernelThreads);
-      run(commands, rowPipeline(part.unitBytes, from.has_value()), {blocks, 1, 1},
+    for (const RowDispatch& part : plan) {
+      run(commands, rowPipeline(part.unitBytes, copies), part.blocks(),
           std::as_bytes(std::span(&part.arguments, 1)));
     }
   }
@@ -109,6 +102,7 @@ class VulkanDevice final : public Device {
   }
 
   LogicalDevice device_;
+  Ledger ledger_;
   PipelineBuilder pipelines_;
   TimestampPool timestamps_;
   std::map<std::pair<uint32_t, bool>, std::unique_ptr<Pipeline>> rowPipelines_;

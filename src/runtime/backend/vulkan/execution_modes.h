@@ -14,6 +14,9 @@ struct ExecutionModes {
   std::vector<uint32_t> denormPreserve;
   std::vector<uint32_t> roundingModeRte;
   bool maximallyReconverges = false;
+  /// Whether to decorate with NoContraction the float sums and products of a module in GLSL's
+  /// memory model. The compiler leaves those bare, for MoltenVK.
+  bool forbidsContraction = false;
 };
 
 /// A SPIR-V module with one entry point, plus the modes and what they require. Throws Failure.

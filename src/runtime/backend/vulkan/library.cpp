@@ -12,21 +12,11 @@
 namespace smelt::runtime::vulkan {
 namespace {
 
-PFN_vkGetInstanceProcAddr openLoader() {
-  for (const char* name : platform::vulkanLoaderNames()) {
-    if (void* library = dlopen(name, RTLD_NOW | RTLD_LOCAL)) {
-      return reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(library, "vkGetInstanceProcAddr"));
-    }
-  }
-  return nullptr;
-}
-
-std::optional<Instance> createInstance() {
-  const PFN_vkGetInstanceProcAddr find = openLoader();
-  if (!find) return std::nullopt;
+std::optional<Instance> createInstance(PFN_vkGetInstanceProcAddr find) {
   const auto create = reinterpret_cast<PFN_vkCreateInstance>(find(nullptr, "vkCreateInstance"));
   const auto listExtensions = reinterpret_cast<PFN_vkEnumerateInstanceExtensionProperties>(
       find(nullptr, "vkEnumerateInstanceExtensionProperties"));
+  if (!create || !listExtensions) return std::nullopt;
 
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .pEngineName = "Smelt",
@@ -51,10 +41,22 @@ std::optional<Instance> createInstance() {
   return created;
 }
 
+/// A loader that finds no driver makes no instance, and MoltenVK also works without one.
+std::optional<Instance> findInstance() {
+  for (const auto& name : platform::vulkanLoaderNames()) {
+    void* library = dlopen(std::string(name).c_str(), RTLD_NOW | RTLD_LOCAL);
+    void* find = library ? dlsym(library, "vkGetInstanceProcAddr") : nullptr;
+    if (!find) continue;
+    if (auto created = createInstance(reinterpret_cast<PFN_vkGetInstanceProcAddr>(find)))
+      return created;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 const Instance* instance() {
-  static const std::optional<Instance> only = createInstance();
+  static const std::optional<Instance> only = findInstance();
   return only ? &*only : nullptr;
 }
 

@@ -39,6 +39,16 @@ std::vector<const char*> PhysicalDevice::link(Features& target) const {
   return names;
 }
 
+std::optional<Budget> PhysicalDevice::readBudget() const {
+  if (!has(VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) return std::nullopt;
+  VkPhysicalDeviceMemoryBudgetPropertiesEXT budget{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
+  VkPhysicalDeviceMemoryProperties2 all{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, .pNext = &budget};
+  instance()->vkGetPhysicalDeviceMemoryProperties2(handle, &all);
+  return Budget{budget.heapBudget[mainHeap], budget.heapUsage[mainHeap]};
+}
+
 void PhysicalDevice::readProperties() {
   VkPhysicalDeviceProperties2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
   chain(all, v11);
@@ -61,6 +71,7 @@ void PhysicalDevice::readMemory() {
   };
   const VkMemoryHeap* heaps = memory.memoryHeaps;
   mainHeap = std::ranges::max_element(heaps, heaps + memory.memoryHeapCount, {}, localSize) - heaps;
+  if (const std::optional<Budget> budget = readBudget()) firstBudget = budget->allowed;
 }
 
 void PhysicalDevice::chooseQueueFamily() {

@@ -34,6 +34,12 @@ struct Features {
   ReconvergenceFeatures reconvergence;
 };
 
+/// Bytes of a heap, for this process.
+struct Budget {
+  uint64_t allowed = 0;
+  uint64_t used = 0;
+};
+
 /// What the driver says about a device. Only `properties` is filled if it predates Vulkan 1.2.
 struct PhysicalDevice {
   PhysicalDevice() = default;
@@ -42,6 +48,8 @@ struct PhysicalDevice {
   bool has(std::string_view extension) const;
   /// Chains those of `target`'s structures that the device knows. Returns their extensions.
   std::vector<const char*> link(Features& target) const;
+  /// The main heap's at present, if the driver can tell.
+  std::optional<Budget> readBudget() const;
 
   VkPhysicalDevice handle = VK_NULL_HANDLE;
   std::vector<VkExtensionProperties> extensions;
@@ -65,6 +73,8 @@ struct PhysicalDevice {
   VkPhysicalDeviceMemoryProperties memory{};
   /// The largest heap of device memory.
   uint32_t mainHeap = 0;
+  /// How much of it the process was allowed at first.
+  std::optional<uint64_t> firstBudget;
   /// A family that computes and takes timestamps.
   std::optional<uint32_t> queueFamily;
 

@@ -11,13 +11,6 @@ namespace {
 constexpr uint32_t maxPushedBytes = 256;
 constexpr uint64_t maxCacheBytes = 256 * mebibyte;
 
-/// In the order of image::PipelineConstant.
-using Constants = std::array<uint32_t, 5>;
-
-Constants constantsOf(const PipelineRecipe& recipe) {
-  return {recipe.block[0], recipe.block[1], recipe.block[2], recipe.threads(), recipe.sharedBytes};
-}
-
 template <class Value>
 uint64_t hashValue(const Value& value, uint64_t seed) {
   return hashBytes(std::as_bytes(std::span(&value, 1)), seed);
@@ -72,8 +65,8 @@ VkResult PipelineBuilder::compile(const PipelineRecipe& recipe, const std::vecto
       device_.vkCreateShaderModule(device_.handle, &moduleInfo, nullptr, module.put());
   if (result != VK_SUCCESS) return result;
 
-  const Constants constants = constantsOf(recipe);
-  std::array<VkSpecializationMapEntry, std::tuple_size_v<Constants>> entries{};
+  const auto constants = recipe.constants();
+  std::array<VkSpecializationMapEntry, std::tuple_size_v<decltype(constants)>> entries{};
   for (uint32_t id = 0; id < entries.size(); ++id) {
     entries[id] = {id, id * uint32_t{sizeof(uint32_t)}, sizeof(uint32_t)};
   }
@@ -103,7 +96,7 @@ uint64_t PipelineBuilder::keyOf(const PipelineRecipe& recipe,
                                 const std::vector<uint32_t>& code) const {
   const VkPhysicalDeviceProperties& driver = device_.physical.properties;
   uint64_t key = hashBytes(std::as_bytes(std::span(code)));
-  key = hashValue(constantsOf(recipe), key);
+  key = hashValue(recipe.constants(), key);
   key = hashValue(driver.pipelineCacheUUID, key);
   return hashValue(std::array{image::formatVersion, recipe.code->features, driver.vendorID,
                               driver.deviceID, driver.driverVersion},

@@ -1,16 +1,11 @@
 #include "runtime/backend/vulkan/row_kernel.h"
 
-#include <algorithm>
-
 #include "runtime/backend/vulkan/spirv_words.h"
 
 namespace smelt::runtime::vulkan {
 namespace {
 
 using namespace spv;
-
-/// Every device takes this many blocks in one dispatch.
-constexpr uint64_t maxUnits = 65535 * rowKernelThreads;
 
 constexpr uint32_t spirV15 = 0x10500;
 
@@ -66,7 +61,7 @@ class RowKernelWriter {
     triple_ = type(OpTypeVector, {word_, 3});
     unit_ = word_;
     if (unitBytes_ == 1) unit_ = type(OpTypeInt, {8, 0});
-    if (unitBytes_ == widestUnit) unit_ = type(OpTypeVector, {word_, 4});
+    if (unitBytes_ == 4 * sizeof(uint32_t)) unit_ = type(OpTypeVector, {word_, 4});
     // A pointer to a structure is the kind that translators to other languages get right.
     const Id box = type(OpTypeStruct, {unit_});
     append(decorations_, OpDecorate, {box, DecorationBlock});
@@ -158,39 +153,7 @@ class RowKernelWriter {
   Id arguments_ = 0, thread_ = 0, main_ = 0, fields_ = 0;
 };
 
-/// Covers the bytes from `start` to `end` of each row, which are whole units.
-void planColumns(std::vector<RowDispatch>& plan, const RowArguments& whole, uint32_t unitBytes,
-                 uint64_t start, uint64_t end, uint64_t rowCount) {
-  for (uint64_t column = start; column < end; column += maxUnits * unitBytes) {
-    const uint64_t unitsPerRow = std::min(maxUnits, (end - column) / unitBytes);
-    const uint64_t rowsAtOnce = maxUnits / unitsPerRow;
-    for (uint64_t row = 0; row < rowCount; row += rowsAtOnce) {
-      RowArguments part = whole;
-      part.to += row * whole.toPitch + column;
-      part.from += row * whole.fromPitch + column;
-      part.unitsPerRow = unitsPerRow;
-      part.units = unitsPerRow * std::min(rowsAtOnce, rowCount - row);
-      plan.push_back({unitBytes, part});
-    }
-  }
-}
-
 }  // namespace
-
-uint32_t unitOf(uint64_t value) {
-  if (value % widestUnit == 0) return widestUnit;
-  return value % sizeof(uint32_t) == 0 ? sizeof(uint32_t) : 1;
-}
-
-std::vector<RowDispatch> planRows(const RowArguments& whole, Rows rows) {
-  const uint64_t pitches = rows.count > 1 ? whole.toPitch | whole.fromPitch : 0;
-  const uint32_t unitBytes = unitOf(whole.to | whole.from | pitches);
-  const uint64_t body = rows.width / unitBytes * unitBytes;
-  std::vector<RowDispatch> plan;
-  planColumns(plan, whole, unitBytes, 0, body, rows.count);
-  planColumns(plan, whole, std::min(unitBytes, unitOf(rows.width)), body, rows.width, rows.count);
-  return plan;
-}
 
 image::Kernel rowKernel(uint32_t unitBytes, bool copies) {
   const Words words = RowKernelWriter(unitBytes, copies).write();
