@@ -4,6 +4,7 @@ add_executable(runtime_tests
   function_test.cpp
   image_test.cpp
   memory_test.cpp
+  pace_test.cpp
   print_format_test.cpp
   queue_test.cpp
   support_test.cpp

@@ -9,6 +9,7 @@
 #include <map>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "runtime/backend/backend.h"
 #include "runtime/support/failure.h"
@@ -48,6 +49,7 @@ class FakeDevice final : public Device {
 
   void dispatch(const Pipeline&, Dimensions blocks, std::span<const std::byte> arguments) override {
     dispatches.push_back({blocks, {arguments.begin(), arguments.end()}});
+    clock += nanosecondsPerBlock * blocks[0] * blocks[1] * blocks[2];
   }
 
   void copy(Region, Region, Rows) override { ++copies; }
@@ -55,10 +57,14 @@ class FakeDevice final : public Device {
     if (value == 0) zeroed[to.address()] = rows.width;
   }
 
-  std::unique_ptr<Timestamp> timestamp() override { return nullptr; }
+  std::unique_ptr<Timestamp> timestamp() override {
+    ++timestamps;
+    return std::make_unique<FakeTimestamp>(clock);
+  }
 
   void submit(Ticket ticket) override {
     ++batches;
+    longestBatch = std::max(longestBatch, clock - std::exchange(batchStart_, clock));
     submitted = ticket;
   }
 
@@ -75,6 +81,10 @@ class FakeDevice final : public Device {
   uint64_t nextAddress = 0xffff'8000'0000'0004;
   int buffers = 0;
   int pipelinesBuilt = 0;
+  int timestamps = 0;
+  int64_t nanosecondsPerBlock = 0;  ///< What later dispatches add to the clock.
+  int64_t clock = 0;
+  int64_t longestBatch = 0;
   std::vector<Dispatch> dispatches;
   std::map<uint64_t, uint64_t> zeroed;  ///< Bytes, by address.
   std::atomic<int> copies = 0;
@@ -84,6 +94,12 @@ class FakeDevice final : public Device {
   std::atomic<bool> isLost = false;
 
  private:
+  struct FakeTimestamp final : Timestamp {
+    explicit FakeTimestamp(int64_t now) : time(now) {}
+    int64_t nanoseconds() const override { return time; }
+    int64_t time;
+  };
+
   struct FakeBuffer final : Buffer {
     FakeBuffer(FakeDevice& owner, uint64_t size) : device(owner), bytes(size) {
       device.room -= bytes;
@@ -99,6 +115,8 @@ class FakeDevice final : public Device {
     uint64_t bytes;
     std::vector<std::byte> storage;
   };
+
+  int64_t batchStart_ = 0;
 };
 
 struct FakeAdapter final : Adapter {

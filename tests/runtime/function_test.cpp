@@ -52,6 +52,12 @@ TEST_F(FunctionTest, MovesSharedMemoryToTheWorkspaceOnlyIfItMust) {
   }
 }
 
+TEST_F(FunctionTest, ProvidesNoDynamicSharedMemoryThatAKernelIgnores) {
+  const image::Kernel kernel{.ignoresDynamicShared = true, .forms = {spirV()}};
+  Function function(device, adapter.info, std::make_shared<image::Kernel>(kernel), nullptr, 0);
+  EXPECT_EQ(function.variant({1, 1, 1}, 40000)->recipe.sharedBytes, 16U);
+}
+
 TEST_F(FunctionTest, NamesAMissingFeatureOnce) {
   Function function = make({spirV(image::Subgroup32 | image::GlobalInt64Atomics),
                             spirV(image::GlobalInt64Atomics | image::Float64)});

@@ -86,6 +86,14 @@ TEST_F(MemoryTest, TrustsTheProgramWhereAnAddressIsValidOnBothSides) {
   EXPECT_NE(outcome.message.find("both host and device"), std::string::npos);
 }
 
+TEST_F(MemoryTest, RefusesAKernelArgumentThatIsPinnedMemoryAndDeviceMemoryToo) {
+  device.nextAddress = 0;
+  const auto pinned = reinterpret_cast<uint64_t>(memory.allocatePinned(mebibyte, 0));
+  device.nextAddress = pinned;
+  const auto both = reinterpret_cast<uint64_t>(memory.allocateOnDevice(100));
+  EXPECT_EQ(outcomeOf([&] { memory.addressForKernels(both); }).code, cudaErrorInvalidValue);
+}
+
 TEST_F(MemoryTest, KernelsReachPinnedButNotRegisteredMemory) {
   auto* pinned = static_cast<std::byte*>(memory.allocatePinned(100, 0));
   const uint64_t address = memory.addressForKernels(reinterpret_cast<uint64_t>(pinned + 8));

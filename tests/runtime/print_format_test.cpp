@@ -38,6 +38,10 @@ TEST(PrintFormatTest, TakesWidthsAndPrecisionsFromArguments) {
             "  1|1  |0.5|2|0.500000");
 }
 
+TEST(PrintFormatTest, SpellsANullPointerTheSameEverywhere) {
+  EXPECT_EQ(format("%p|%7p|%-7.2p|%p", 0, 0, 0, 255), "(nil)|  (nil)|(nil)  |0xff");
+}
+
 TEST(PrintFormatTest, LeavesWhatItCannotConvert) {
   EXPECT_EQ(format("%n %y %d %5d %s 100%% %", 1), "%n %y 1 %5d %s 100% %");
 }

@@ -144,7 +144,11 @@ class Device {
 struct Adapter {
   virtual ~Adapter() = default;
   virtual std::unique_ptr<Device> open() const = 0;
+  /// Records all later work in a trace for the system's profiler. Fails loudly if it cannot.
+  virtual void startCapture(const std::string& path) const;
+  virtual void stopCapture() const {}
 
+  const char* backend = "";  ///< Its name, which the core fills in.
   DeviceInfo info;
 };
 

@@ -2,8 +2,14 @@
 #include "runtime/backend/cpu/adapter.h"
 #include "runtime/backend/metal/adapter.h"
 #include "runtime/backend/vulkan/adapter.h"
+#include "runtime/support/failure.h"
 
 namespace smelt::runtime {
+
+void Adapter::startCapture(const std::string&) const {
+  failLoudly(cudaErrorInitializationError,
+             "SMELT_CAPTURE needs the Metal backend, but " + info.name + " is run by " + backend);
+}
 
 std::span<const Backend> backends() {
   static constexpr Backend all[] = {

@@ -2,11 +2,12 @@
 
 namespace smelt::runtime {
 
-Context::Context(const Adapter& adapter)
+Context::Context(const Adapter& adapter, Statistics* statistics)
     : info_(adapter.info),
+      statistics_(statistics),
       device_(adapter.open()),
       memory_(*device_, info_),
-      queue_(*device_, info_),
+      queue_(*device_, info_, statistics),
       log_(memory_.exchangeHeap(), queue_),
       workspace_(memory_.deviceHeap(), queue_),
       modules_(*this),

@@ -27,7 +27,7 @@ struct Preferences {
 /// An open device, with everything that cudaDeviceReset destroys. Any thread may use it.
 class Context {
  public:
-  explicit Context(const Adapter& adapter);
+  explicit Context(const Adapter& adapter, Statistics* statistics = nullptr);
   ~Context();
 
   const DeviceInfo& info() const { return info_; }
@@ -38,6 +38,8 @@ class Context {
   Workspace& workspace() { return workspace_; }
   Modules& modules() { return modules_; }
   Preferences& preferences() { return preferences_; }
+  /// Null unless they are wanted.
+  Statistics* statistics() { return statistics_; }
 
   // These also print what kernels have logged, and throw if one has failed.
   void wait(Ticket ticket);
@@ -60,6 +62,7 @@ class Context {
 
   // Each member may hold memory of those above it.
   const DeviceInfo& info_;
+  Statistics* const statistics_;
   const std::unique_ptr<Device> device_;
   Memory memory_;
   Queue queue_;

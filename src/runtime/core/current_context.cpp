@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "runtime/core/device_choice.h"
+#include "runtime/core/profile.h"
 
 namespace smelt::runtime {
 namespace {
@@ -14,6 +15,7 @@ constexpr auto patienceAtExit = 5s;
 
 struct State {
   std::mutex mutex;
+  std::optional<Profile> profile;
   std::shared_ptr<Context> context;
   std::atomic<bool> isExiting = false;
   std::atomic<bool> isStuck = false;
@@ -43,6 +45,7 @@ void settle() {
 void shutDown() {
   settle();
   state().isExiting = true;
+  state().profile->finish();
 }
 
 /// A driver may add exit handlers long after ours, and so ahead of it. Only the destructors of the
@@ -61,7 +64,8 @@ std::shared_ptr<Context> currentContext() {
   require(!Queue::isInHostFunction(), cudaErrorNotPermitted);
   const std::scoped_lock lock(state().mutex);
   if (!state().context) {
-    state().context = std::make_shared<Context>(chosenAdapter());
+    if (!state().profile) state().profile.emplace(chosenAdapter());
+    state().context = std::make_shared<Context>(chosenAdapter(), state().profile->statistics());
     std::atexit(shutDown);
   }
   state().context->queue().check();

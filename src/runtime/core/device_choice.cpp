@@ -55,7 +55,11 @@ const Adapters& adaptersOf(const Backend& backend) {
   };
   static auto* found = new Found;  // Never destroyed: a driver may be unloaded before we are.
   const std::scoped_lock lock(found->mutex);
-  if (!found->adapters.contains(&backend)) found->adapters[&backend] = backend.findAdapters();
+  if (!found->adapters.contains(&backend)) {
+    Adapters adapters = backend.findAdapters();
+    for (const auto& adapter : adapters) adapter->backend = backend.name;
+    found->adapters[&backend] = std::move(adapters);
+  }
   return found->adapters[&backend];
 }
 

@@ -82,7 +82,7 @@ uint32_t Function::residentBlocks(uint32_t threads, uint64_t dynamicSharedBytes)
 }
 
 std::shared_ptr<const Variant> Function::variant(Dimensions block, uint32_t dynamicSharedBytes) {
-  PipelineRecipe recipe = recipeFor(block, dynamicSharedBytes);
+  PipelineRecipe recipe = recipeFor(block, kernel_->ignoresDynamicShared ? 0 : dynamicSharedBytes);
   const auto hasSameShape = [&](const auto& other) {
     return other->recipe.code == recipe.code && other->recipe.block == block;
   };
@@ -102,6 +102,8 @@ std::shared_ptr<const Variant> Function::variant(Dimensions block, uint32_t dyna
   if (found == variants_.end()) {
     const auto built = std::make_shared<Variant>(Variant{.kernel = kernel_, .recipe = recipe});
     built->pipeline = device_.buildPipeline(built->recipe);
+    if (info_.batchTimeLimit.count() != 0)
+      built->pace = std::make_unique<Pace>(info_, recipe.threads());
     if (variants_.size() == maxVariants) variants_.pop_back();
     found = variants_.insert(variants_.end(), built);
   }

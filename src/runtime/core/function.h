@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/backend/backend.h"
+#include "runtime/core/pace.h"
 
 namespace smelt::runtime {
 
@@ -16,6 +17,7 @@ struct Variant {
   std::shared_ptr<const image::Kernel> kernel;  ///< Keeps alive what the recipe points to.
   PipelineRecipe recipe;
   std::unique_ptr<Pipeline> pipeline;
+  std::unique_ptr<Pace> pace;  ///< Null unless the device has a batchTimeLimit.
 };
 
 /// A kernel in one context.

@@ -49,6 +49,12 @@ ArgumentBlock packArguments(Context& context, const image::Kernel& kernel, void*
   return block;
 }
 
+/// It changes during a long launch, as the first slices finish.
+uint64_t blocksWithinTimeLimit(const Variant& variant) {
+  // A block that waited for one of a later slice would wait for ever.
+  return variant.pace && !variant.kernel->spins ? variant.pace->sliceBlocks() : UINT64_MAX;
+}
+
 }  // namespace
 
 void launch(Context& context, Stream& stream, Function& function, const LaunchShape& shape,
@@ -67,7 +73,7 @@ void launch(Context& context, Stream& stream, Function& function, const LaunchSh
       blocks >= threadsWorthABatch / recipe.threads() ? Start::IfIdle : Start::Lazily;
 
   for (GridSlicer slicer(shape.grid, context.info().maxBlocksPerDispatch); !slicer.isDone();) {
-    const Slice slice = slicer.take(workspace.maxBlocks);
+    const Slice slice = slicer.take(std::min(workspace.maxBlocks, blocksWithinTimeLimit(*variant)));
     Block inMemory;
     if (recipe.code->readsArgumentsFromMemory) {
       inMemory = context.memory().exchangeHeap().allocate(packed.size());
@@ -80,8 +86,9 @@ void launch(Context& context, Stream& stream, Function& function, const LaunchSh
     stream.include(context.queue().enqueue(
         [variant, size = slice.size, block = std::move(block), inMemory, kept = workspace.block](
             Device& device) { device.dispatch(*variant->pipeline, size, block); },
-        start));
+        start, {variant->pace.get(), blocksIn(slice.size)}));
   }
+  if (Statistics* statistics = context.statistics()) statistics->addLaunch();
 }
 
 }  // namespace smelt::runtime

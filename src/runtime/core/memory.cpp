@@ -11,6 +11,11 @@ namespace {
 
 uint64_t addressOf(const void* pointer) { return reinterpret_cast<uint64_t>(pointer); }
 
+[[noreturn]] void failAsAmbiguous() {
+  failLoudly(cudaErrorInvalidValue,
+             "an address is valid on both host and device, so its side cannot be inferred");
+}
+
 }  // namespace
 
 Memory::Memory(Device& device, const DeviceInfo& info)
@@ -70,10 +75,7 @@ Location Memory::locate(const void* pointer, Side side) const {
     if (side == Side::Device || info_.usesHostAddresses || !platform::isMapped(pointer)) {
       return *onDevice;
     }
-    if (side == Side::Unknown) {
-      failLoudly(cudaErrorInvalidValue,
-                 "an address is valid on both host and device, so its side cannot be inferred");
-    }
+    if (side == Side::Unknown) failAsAmbiguous();
   }
   const Location ordinary{.host = reinterpret_cast<std::byte*>(addressOf(pointer))};
   return find(byHostAddress_, addressOf(pointer)).value_or(ordinary);
@@ -83,7 +85,11 @@ uint64_t Memory::addressForKernels(uint64_t address) const {
   if (info_.usesHostAddresses) return address;
   const std::scoped_lock lock(mutex_);
   const std::optional<Location> location = find(byHostAddress_, address);
-  if (!location || find(byDeviceAddress_, address)) return address;
+  if (!location) return address;
+  if (find(byDeviceAddress_, address)) {
+    if (location->isInBuffer() && location->region.address() != address) failAsAmbiguous();
+    return address;
+  }
   if (!location->isInBuffer()) {
     failLoudly(cudaErrorNotSupported,
                "kernels on " + info_.name + " cannot use registered memory; use cudaHostAlloc");

@@ -77,6 +77,8 @@ std::optional<std::string> convert(const std::string& head, const std::string& s
   if (std::string_view("cdiouxXp").find(kind) == std::string_view::npos) return std::nullopt;
   const auto value = arguments.number<unsigned long long>();
   if (!value) return std::nullopt;
+  // As CUDA prints it on Linux; Apple's C library would print 0x0.
+  if (kind == 'p' && *value == 0) return print(head.substr(0, head.find('.')) + 's', "(nil)");
   if (kind == 'p') return print(head + kind, reinterpret_cast<void*>(*value));
   if (kind == 'c') return print(head + kind, static_cast<int>(*value));
   if (size.empty() || size == "h" || size == "hh") {

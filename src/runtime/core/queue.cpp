@@ -56,10 +56,10 @@ void Queue::unattended(const std::function<void()>& action) {
   }
 }
 
-Ticket Queue::enqueue(Command command, Start start) {
+Ticket Queue::enqueue(Command command, Start start, Load load) {
   const std::scoped_lock lock(mutex_);
   return guarded([&] {
-    Entry entry{.ticket = ++last_, .command = std::move(command)};
+    Entry entry{.ticket = ++last_, .command = std::move(command), .load = load};
     if (!held_.empty()) {
       held_.push_back(std::move(entry));
       return last();
@@ -137,6 +137,8 @@ bool Queue::isInHostFunction() { return inHostFunction; }
 bool Queue::isDeviceIdle() { return submitted_ <= completed_ || submitted_ <= device_.completed(); }
 
 void Queue::record(Entry entry) {
+  if (meter_.isTooFullFor(entry.load)) submit();
+  meter_.add(entry.load);
   entry.command(device_);
   recorded_.push_back(std::move(entry));
   if (openCommands_ == 0) openedAt_ = std::chrono::steady_clock::now();
@@ -146,6 +148,7 @@ void Queue::record(Entry entry) {
 void Queue::submit() {
   if (openCommands_ == 0) return;
   openCommands_ = 0;
+  meter_.close(recorded_.back().ticket);
   device_.submit(recorded_.back().ticket);
   submitted_ = recorded_.back().ticket;
   batchesInFlight_.push_back(submitted_);
@@ -159,6 +162,7 @@ void Queue::submit() {
 
 void Queue::retire() {
   completed_ = std::max(completed_, device_.completed());
+  meter_.retire(completed_);
   while (!recorded_.empty() && recorded_.front().ticket <= completed_) recorded_.pop_front();
   while (!batchesInFlight_.empty() && batchesInFlight_.front() <= completed_) {
     batchesInFlight_.pop_front();

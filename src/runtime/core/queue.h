@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "runtime/backend/backend.h"
+#include "runtime/core/batch_meter.h"
 
 namespace smelt::runtime {
 
@@ -28,10 +29,11 @@ enum class Start : uint8_t { Lazily, IfIdle, Now };
 /// first failure, which all later calls throw.
 class Queue {
  public:
-  Queue(Device& device, const DeviceInfo& info) : device_(device), info_(info) {}
+  Queue(Device& device, const DeviceInfo& info, Statistics* statistics = nullptr)
+      : device_(device), info_(info), meter_(device, info, statistics) {}
   ~Queue();
 
-  Ticket enqueue(Command command, Start start);
+  Ticket enqueue(Command command, Start start, Load load = {});
   /// Later work is held back until the function, which runs on another thread, has returned.
   Ticket enqueueHostFunction(HostFunction function);
 
@@ -58,6 +60,7 @@ class Queue {
   struct Entry {
     Ticket ticket = 0;
     Command command;
+    Load load;
     HostFunction function;
   };
 
@@ -83,6 +86,7 @@ class Queue {
   std::deque<Entry> held_;  ///< A host function, and all that came after it.
   std::deque<Entry> recorded_;
   std::deque<Ticket> batchesInFlight_;
+  BatchMeter meter_;
   uint32_t openCommands_ = 0;
   std::chrono::steady_clock::time_point openedAt_;
   Ticket submitted_ = 0;

@@ -19,6 +19,8 @@ Start startFor(Rows rows) {
   return rows.width * rows.count > pieceBytes ? Start::IfIdle : Start::Lazily;
 }
 
+Load loadOf(Rows rows) { return {.bytes = rows.width * rows.count}; }
+
 uint64_t spanOf(uint64_t pitch, Rows rows) {
   uint64_t span = 0;
   require(!__builtin_mul_overflow(pitch, rows.count - 1, &span) &&
@@ -80,7 +82,7 @@ void Transfer::fill(Place to, uint8_t value, Rows rows) {
   if (to.pitch == rows.width) rows = {rows.width * rows.count, 1};
   stream_.include(context_.queue().enqueue(
       [region = target.region, value, rows](Device& device) { device.fill(region, value, rows); },
-      startFor(rows)));
+      startFor(rows), loadOf(rows)));
   if (blocking_ == Blocking::Yes && !target.isOnDevice()) context_.wait(stream_.last());
 }
 
@@ -168,7 +170,7 @@ void Transfer::download(const Location& to, Region from, Rows rows) {
 Ticket Transfer::enqueueCopy(Region to, Region from, Rows rows, Start start, Block kept) {
   return context_.queue().enqueue(
       [to, from, rows, kept = std::move(kept)](Device& device) { device.copy(to, from, rows); },
-      start);
+      start, loadOf(rows));
 }
 
 }  // namespace smelt::runtime

@@ -17,4 +17,7 @@ std::optional<uint32_t> numberSetting(const char* name, uint32_t least, uint32_t
 /// The words of a list that commas or spaces separate.
 std::vector<std::string> listSetting(const char* name);
 
+/// Where SMELT_CAPTURE asks for a trace; empty if it does not.
+inline std::string capturePath() { return setting("SMELT_CAPTURE"); }
+
 }  // namespace smelt::runtime
