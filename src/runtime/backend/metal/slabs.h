@@ -1,0 +1,57 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <vector>
+
+#include "runtime/backend/backend.h"
+#include "runtime/backend/metal/objects.h"
+
+namespace smelt::runtime::metal {
+
+/// Host and GPU share the memory, and Batches orders all work itself.
+inline constexpr MTLResourceOptions bufferOptions =
+    MTLResourceStorageModeShared | MTLResourceHazardTrackingModeUntracked;
+
+/// It counts towards the working set until the last reference goes.
+using SharedBuffer = std::shared_ptr<const Owned<id<MTLBuffer>>>;
+
+/// The buffers to name to an encoder. They must outlive its work, even if that never touches them.
+struct Roster {
+  std::vector<SharedBuffer> buffers;
+  std::vector<id<MTLResource>> resources;
+};
+
+/// A device's buffers. Kernels reach them by address, so every one must be resident for every
+/// dispatch: through a residency set, or where there are none, by naming it to each encoder.
+class Slabs {
+ public:
+  Slabs(id<MTLDevice> device, id<MTLCommandQueue> queue, const DeviceInfo& info);
+  ~Slabs();
+
+  /// Null if the working set or one buffer would be too large.
+  std::unique_ptr<Buffer> allocate(uint64_t bytes);
+  uint64_t availableBytes() const { return info_.memoryBytes - usedBytes_; }
+
+  /// Null if there is a residency set; otherwise the same until a buffer comes or goes.
+  std::shared_ptr<const Roster> roster();
+
+ private:
+  struct Slab;
+  friend id<MTLBuffer> handleOf(const Buffer& buffer);
+
+  void release(const Slab& slab);
+
+  id<MTLDevice> device_;
+  id<MTLCommandQueue> queue_;
+  const DeviceInfo& info_;
+  Owned<id<MTLResidencySet>> residencySet_;
+  std::mutex mutex_;
+  std::atomic<uint64_t> usedBytes_ = 0;
+  std::vector<SharedBuffer> buffers_;
+  std::shared_ptr<const Roster> roster_;
+};
+
+id<MTLBuffer> handleOf(const Buffer& buffer);
+
+}  // namespace smelt::runtime::metal
