@@ -1,4 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
+# Metal Shading Language 3.2 came with macOS 15.
+set(CMAKE_OSX_DEPLOYMENT_TARGET 15.0 CACHE STRING "The oldest macOS to run on")
 project(Smelt VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -13,10 +15,12 @@ if(NOT APPLE)
   add_link_options(LINKER:--enable-new-dtags)
 endif()
 
-# The build folder is shaped like a toolkit: bin/, include/ and lib/.
+# The build folder is shaped like a toolkit: bin/, include/, lib/ and share/.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/smelt)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tests/cases ${PROJECT_BINARY_DIR}/share/smelt/selftest SYMBOLIC)
 
 include(cmake/llvm.cmake)
 

@@ -4,13 +4,16 @@ add_library(smelt_driver STATIC
   driver/failure.cpp
   driver/files.cpp
   driver/foreign_options.cpp
+  driver/host.cpp
   driver/link.cpp
+  driver/listing.cpp
   driver/make_rule.cpp
   driver/option_table.cpp
   driver/process.cpp
   driver/run_cache.cpp
   driver/toolkit.cpp
   driver/translation.cpp
+  driver/trial.cpp
 )
 target_link_libraries(smelt_driver PUBLIC smelt_frontend)
 set_source_files_properties(driver/toolkit.cpp PROPERTIES
@@ -22,6 +25,13 @@ add_custom_command(TARGET smeltcc POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink smeltcc $<TARGET_FILE_DIR:smeltcc>/nvcc)
 
 find_package(CLI11 REQUIRED CONFIG)
-add_executable(smelt smelt.cpp device_list.cpp)
+add_executable(smelt
+  capture.cpp
+  device_list.cpp
+  selftest/cases.cpp
+  selftest/report.cpp
+  selftest/selftest.cpp
+  smelt.cpp
+)
 target_include_directories(smelt PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(smelt PRIVATE smelt_driver smelt_runtime CLI11::CLI11)

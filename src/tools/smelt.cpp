@@ -1,14 +1,14 @@
-// The front door: `smelt run` and `smelt devices`.
+// The front door: `smelt run`, `smelt devices` and `smelt selftest`.
 #include <algorithm>
 #include <iostream>
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <CLI/CLI.hpp>
 
+#include "tools/capture.h"
 #include "tools/device_list.h"
 #include "tools/driver/failure.h"
 #include "tools/driver/run_cache.h"
+#include "tools/selftest/selftest.h"
 
 namespace smelt::driver {
 namespace {
@@ -16,17 +16,41 @@ namespace {
 [[noreturn]] void runProgram(const Words& words, const Toolkit& toolkit) {
   const auto dashes = std::ranges::find(words, "--");
   const Words arguments(dashes == words.end() ? dashes : dashes + 1, words.end());
-  runCached(parseCommandLine({words.begin(), dashes}), toolkit, arguments);
+  Words flags(words.begin(), dashes);
+  const std::optional<Path> trace = takeCaptureOption(flags);
+  const Options options = parseCommandLine(flags);
+  if (trace) requestCapture(*trace, toolkit);
+  runCached(options, toolkit, arguments);
+}
+
+const CLI::App* addSelfTestCommand(CLI::App& app, SelfTest& request) {
+  constexpr int secondsInADay = 24 * 60 * 60;
+  CLI::App* command = app.add_subcommand(
+      "selftest", "Run the conformance programs on the default device, and print a report");
+  command->add_option("CASE", request.names, "Only these, each as AREA, NAME or AREA/NAME");
+  command->add_flag("--list", request.onlyList, "List the cases, and run none");
+  command->add_option("--time-limit", request.secondsForEach, "Seconds for each program's run")
+      ->capture_default_str()
+      ->check(CLI::Range(1, secondsInADay));
+  command->add_option("--cases", request.folder, "A folder of AREA/NAME.cu and AREA/NAME.expected");
+  return command;
 }
 
 int run(int argc, char** argv) {
   const Toolkit toolkit = findToolkit(argv[0]);
   CLI::App app("Runs CUDA programs on the best device present.", "smelt");
+  app.footer(
+      "The best is Metal, else a Vulkan GPU, else the CPU.\n"
+      "SMELT_BACKEND=metal|vulkan|cpu chooses another.");
   app.set_version_flag("--version", "Smelt " + toolkit.version);
   const CLI::App* runCommand =
       app.add_subcommand("run", "Compile, cache and run: smelt run [FLAGS] FILE... [-- ARGS]")
-          ->footer("FLAGS are those of smeltcc. ARGS go to the program.");
+          ->footer(
+              "FLAGS are those of smeltcc. ARGS go to the program.\n"
+              "--capture FILE.gputrace records the run on Metal, for Xcode's GPU profiler.");
   const CLI::App* devicesCommand = app.add_subcommand("devices", "List the devices, default first");
+  SelfTest selfTest = {.folder = toolkit.selfTestFolder};
+  const CLI::App* selfTestCommand = addSelfTestCommand(app, selfTest);
   app.require_subcommand(0, 1);
 
   // nvcc's syntax is not CLI11's, so `run` keeps its words, unless they ask for help.
@@ -38,6 +62,7 @@ int run(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
 
   if (runCommand->parsed()) runProgram(runWords, toolkit);
+  if (selfTestCommand->parsed()) return runSelfTest(selfTest, toolkit);
   if (devicesCommand->parsed()) {
     listDevices(std::cout);
   } else {

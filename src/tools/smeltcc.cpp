@@ -12,7 +12,8 @@ namespace {
 
 void printHelp() {
   std::cout << "Usage: smeltcc [OPTION]... FILE...\n"
-               "Compiles and links .cu, .cpp, .c, .o and .a files, with nvcc's options.\n\n";
+               "Compiles and links .cu, .cpp, .c, .o and .a files, with nvcc's options.\n"
+               "The result runs on Metal, on Vulkan and on the CPU.\n\n";
   for (const Option& option : optionTable()) {
     if (option.help.empty()) continue;
     std::string names = "--" + std::string(option.longName);

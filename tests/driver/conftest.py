@@ -1,7 +1,9 @@
 """A scratch project for the tests of smeltcc and smelt."""
 
 import json
+import os
 import re
+import sys
 import textwrap
 from pathlib import Path
 
@@ -46,6 +48,14 @@ class Project:
     def write_program(self, name, kernel="__global__ void fill(int* out) { *out = 42; }"):
         return self.write(name, textwrap.dedent(kernel) + MAIN)
 
+    def write_tool(self, name, script):
+        """A shell script, in a folder that is first on the project's PATH."""
+        tools = self.folder.parent / "tools"
+        tools.mkdir(exist_ok=True)
+        (tools / name).write_text("#!/bin/sh\n" + textwrap.dedent(script))
+        (tools / name).chmod(0o755)
+        self.env["PATH"] = f"{tools}{os.pathsep}{os.environ['PATH']}"
+
     def files(self):
         return {str(path.relative_to(self.folder)) for path in self.folder.rglob("*")}
 
@@ -76,3 +86,20 @@ class Project:
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path / "project")
+
+
+def header_folders(clang):
+    """Where Clang finds libc++ and the C library."""
+    report = harness.run(clang, "-xc++", "-stdlib=libc++", "-E", "-v", "/dev/null").stderr
+    return report.split("<...> search starts here:")[1].split("End of search")[0].split()
+
+
+@pytest.fixture
+def apple(project):
+    """Flags for an Apple host. Linux has no SDK, so its own headers stand in, under Apple's ABI."""
+    if sys.platform == "darwin":
+        return ["--target=arm64-apple-macos"]
+    project.write("sdk/gnu/stubs-32.h", "")
+    folders = [f"-isystem{folder}" for folder in [*header_folders(project.clang), "sdk"]]
+    as_linux = ["-U__APPLE__", "-U__MACH__", "-U__nonnull", "-D__linux__", "-D_GNU_SOURCE"]
+    return ["--target=arm64-apple-macos", *folders, *as_linux]

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sys
 
 import pytest
 
@@ -136,6 +137,17 @@ def test_keep(project):
     assert "ptx_kernel void @_Z4fillPi" in (kept / "a.device.ll").read_text()
     assert list(kept.glob("a._Z4fillPi.[0-9].spv"))
     harness.validate_spirv(kept)
+    (shader,) = kept.glob("a._Z4fillPi.[0-9].metal")
+    assert "kernel void smelt_kernel(" in shader.read_text()
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="DYLD_LIBRARY_PATH always comes first")
+def test_library_path_selects_the_runtime(project):
+    project.write_program("a.cu")
+    project.smeltcc("a.cu")
+    project.write("other/libsmelt.so", "not a library")
+    result = project.run("./a.out", env={"LD_LIBRARY_PATH": "other"}, check=False)
+    assert "other/libsmelt.so" in result.stderr
 
 
 def test_objects_are_reproducible_and_nothing_else_is_left(project):

@@ -66,23 +66,6 @@ def test_kernel_that_the_device_lacks(project):
     assert "a launch of it will fail" in project.smeltcc("-c", "a.cu").stderr
 
 
-def header_folders(clang):
-    """Where Clang finds libc++ and the C library."""
-    report = harness.run(clang, "-xc++", "-stdlib=libc++", "-E", "-v", "/dev/null").stderr
-    return report.split("<...> search starts here:")[1].split("End of search")[0].split()
-
-
-@pytest.fixture
-def apple(project):
-    """Flags for an Apple host. Linux has no SDK, so its own headers stand in, under Apple's ABI."""
-    if sys.platform == "darwin":
-        return ["--target=arm64-apple-macos"]
-    project.write("sdk/gnu/stubs-32.h", "")
-    folders = [f"-isystem{folder}" for folder in [*header_folders(project.clang), "sdk"]]
-    as_linux = ["-U__APPLE__", "-U__MACH__", "-U__nonnull", "-D__linux__", "-D_GNU_SOURCE"]
-    return ["--target=arm64-apple-macos", *folders, *as_linux]
-
-
 # Apple's ABI leaves the tail padding of such a base unused; the device's default puts `stride` in.
 TAIL_PADDING = """
     class View { float* p; int n; };

@@ -98,6 +98,9 @@ def test_headers_of_an_nvidia_toolkit_are_passed_over(project):
         ("a.cu -arch=pentium", "invalid value 'pentium'"),
         ("a.cu -std=c99", "a version of C++"),
         ("a.cu -fmad=maybe", "one of true, false"),
+        ("a.cu --fp64=half", "one of exact, fast, float"),
+        ("a.cu --emit=ptx", "one of msl, spirv, llvm"),
+        ("b.cpp --emit=msl", "--emit needs a CUDA source"),
         ("a.cu -m32", "no 32-bit mode"),
         ("a.cu -ptx", "-ptx is not supported"),
         ("a.cu --cpu=abacus", "'abacus' is not a processor"),
@@ -151,6 +154,25 @@ def test_precision_flags_reach_the_gpu_code(project, flag):
         project.smeltcc("-c", "a.cu", "--keep", *flags)
         forms.append(min(project.folder.glob("*.spv")).read_bytes())
     assert forms[0] != forms[1]
+
+
+def test_each_fp64_mode_has_its_own_code(project):
+    project.write("a.cu", "__global__ void k(double* p) { *p *= p[1]; }")
+    usual, exact, fast, narrow = (
+        project.smeltcc("--emit=msl", "a.cu", *flags).stdout
+        for flags in [[], ["--fp64=exact"], ["--fp64=fast"], ["--fp64", "float"]]
+    )
+    assert usual == exact
+    assert len({exact, fast, narrow}) == 3
+
+
+@pytest.mark.parametrize(
+    ("flags", "shown"), [("", 1), ("-w", 0), ("--Werror all-warnings -Xcompiler -Werror", 1)]
+)
+def test_warning_of_doubles_never_stops_a_build(project, flags, shown):
+    project.write("a.cu", "__global__ void k(float* p) {\n  *p = *p * 0.1 + p[1];\n}")
+    messages = project.smeltcc("-c", "a.cu", *flags.split()).stderr
+    assert len(re.findall(r"^a\.cu:2:\d+: warning: .*double", messages, re.MULTILINE)) == shown
 
 
 def test_fast_math_of_the_host_spares_kernels(project):

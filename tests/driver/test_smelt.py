@@ -101,3 +101,40 @@ def test_devices_fails_for_a_missing_backend(project):
     result = project.smelt("devices", env={"SMELT_BACKEND": "abacus"}, check=False)
     assert result.returncode == 1
     assert "SMELT_BACKEND" in result.stderr
+
+
+def test_run_takes_the_fp64_mode(project):
+    project.write_program("a.cu")
+    assert run(project, "--fp64=fast", "a.cu") == ("42", True)
+    assert run(project, "--fp64=float", "a.cu") == ("42", True)
+
+
+def test_capture_records_the_kernel_on_metal(project, run_on):
+    source = project.write_program("a.cu")
+    trace = project.folder / "run.gputrace"
+    command = [harness.BUILD / "bin" / "smelt", "run", "--capture", trace, source]
+    assert run_on("metal", *command, env=project.env).stdout == "42"
+    parts = [path for path in [trace, *trace.rglob("*")] if path.is_file()]
+    assert any(b"fill" in path.read_bytes() for path in parts)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("--capture old.gputrace a.cu", "'old.gputrace' exists"),
+        ("--capture=link.gputrace a.cu", "'link.gputrace' exists"),
+        ("--capture a.cu a.cu", "ends in .gputrace"),
+        ("--capture nowhere/new.gputrace a.cu", "does not exist"),
+        ("a.cu --capture", "needs a value"),
+        ("a.cu --capture new.gputrace", "only Metal, but the program would run on cpu"),
+    ],
+)
+def test_capture_that_cannot_be_made(project, words, message):
+    project.write_program("a.cu")
+    old = project.write("old.gputrace", "precious")
+    (project.folder / "link.gputrace").symlink_to("absent")
+    before = project.files()
+    result = project.smelt("run", *words.split(), check=False)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert message in result.stderr
+    assert (project.files(), old.read_text()) == (before, "precious")

@@ -24,6 +24,11 @@ __attribute__((device, nothrow)) void free(void*);
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#ifdef __APPLE__
+// Programs use uint, ushort and ulong, which <stdlib.h> brings on Linux.
+#include <sys/types.h>
+typedef unsigned long ulong;
+#endif
 
 #include <cmath>
 #include <cstdlib>

@@ -30,15 +30,15 @@ class Compilation {
 
   bool compile(llvm::raw_pwrite_stream& object) {
     if (!device_) return host_.parse() && compileHostAlone(object);
-    ClangPass& device = *device_;
-    if (!inParallel([&] { return host_.parse(); }, [&] { return device.parse(); })) return false;
-    flushDiagnostics();
-    if (!succeeds(keepDeviceIr(job_, device.module()))) return false;
+    std::optional<DeviceProgram> program = buildKernels(*device_);
+    if (!program) return false;
+    return program->cpuCode ? compileWithKernels(*program, object) : compileHostAlone(object);
+  }
 
-    const std::vector<Registration> registrations = findRegistrations(host_.module());
-    if (registrations.empty()) return compileHostAlone(object);
-    checkLayouts(host_, device, registrations);
-    return !host_.failed() && compileWithKernels(device.module(), object);
+  bool lendKernels(llvm::function_ref<void(const DeviceProgram&)> use) {
+    const std::optional<DeviceProgram> program = device_ ? buildKernels(*device_) : DeviceProgram();
+    if (program) use(*program);
+    return program.has_value();
   }
 
   std::optional<Dependencies> finish(bool succeeded) {
@@ -65,15 +65,27 @@ class Compilation {
     return host_.optimise() && host_.emitObject(object, /*holdsKernels=*/false);
   }
 
-  bool compileWithKernels(llvm::Module& deviceIr, llvm::raw_pwrite_stream& object) {
-    auto program = buildDeviceProgram(job_, deviceIr, host_.module().getTargetTriple());
-    if (!program) return succeeds(program.takeError());
-    if (device_ && device_->failed()) return false;
+  /// Parses both sides. The program is empty if the file has no kernel and no device variable.
+  std::optional<DeviceProgram> buildKernels(ClangPass& device) {
+    if (!inParallel([&] { return host_.parse(); }, [&] { return device.parse(); })) return {};
+    flushDiagnostics();
+    if (!succeeds(keepDeviceIr(job_, device.module()))) return {};
+
+    const std::vector<Registration> registrations = findRegistrations(host_.module());
+    if (registrations.empty()) return DeviceProgram();
+    checkLayouts(host_, device, registrations);
+    if (host_.failed()) return {};
+    auto program = buildDeviceProgram(job_, device.module(), host_.module().getTargetTriple());
+    if (!succeeds(program.takeError()) || device.failed()) return {};
     warn(program->warnings);
-    embedImage(host_.module(), image::encode(program->image));
+    return std::move(*program);
+  }
+
+  bool compileWithKernels(DeviceProgram& program, llvm::raw_pwrite_stream& object) {
+    embedImage(host_.module(), image::encode(program.image));
     // The kernels join afterwards: they are optimised already, and the host's flags for
     // optimisation and instrumentation are not meant for them.
-    return host_.optimise() && succeeds(linkCpuCode(host_.module(), *program->cpuCode)) &&
+    return host_.optimise() && succeeds(linkCpuCode(host_.module(), *program.cpuCode)) &&
            host_.emitObject(object, /*holdsKernels=*/true);
   }
 
@@ -112,6 +124,13 @@ std::optional<Dependencies> compile(const CompileJob& job, llvm::raw_pwrite_stre
                                     llvm::raw_ostream& messages) {
   Compilation compilation(job, messages);
   return compilation.finish(compilation.compile(object));
+}
+
+std::optional<Dependencies> compileKernels(const CompileJob& job,
+                                           llvm::function_ref<void(const DeviceProgram&)> use,
+                                           llvm::raw_ostream& messages) {
+  Compilation compilation(job, messages);
+  return compilation.finish(compilation.lendKernels(use));
 }
 
 std::optional<Dependencies> preprocess(const CompileJob& job, llvm::raw_ostream& text,

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include "compiler/device_compiler.h"
@@ -41,9 +42,14 @@ enum class FileUse : uint8_t {
 /// The files on which a result depends, by path.
 using Dependencies = std::map<std::string, FileUse>;
 
-/// Both of these write their diagnostics to `messages`, and return nothing after an error.
+/// Each of these writes its diagnostics to `messages`, and returns nothing after an error.
 std::optional<Dependencies> compile(const CompileJob& job, llvm::raw_pwrite_stream& object,
                                     llvm::raw_ostream& messages);
+
+/// Compiles the device code of a CUDA file alone, and lends the result to `use`.
+std::optional<Dependencies> compileKernels(const CompileJob& job,
+                                           llvm::function_ref<void(const DeviceProgram&)> use,
+                                           llvm::raw_ostream& messages);
 
 /// For CUDA, `text` is what the device pass sees, as with nvcc.
 std::optional<Dependencies> preprocess(const CompileJob& job, llvm::raw_ostream& text,

@@ -5,6 +5,7 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include "tools/driver/failure.h"
+#include "tools/driver/host.h"
 #include "tools/driver/link.h"
 #include "tools/driver/make_rule.h"
 #include "tools/driver/process.h"
@@ -37,6 +38,10 @@ void checkInputs(const Options& options) {
     }
   }
   if (files == 0) throw Failure("no input files; --help lists the options");
+  const auto isCuda = [](const Input& input) { return input.language == Language::Cuda; };
+  if (options.goal == Goal::Listing && llvm::none_of(options.inputs, isCuda)) {
+    throw Failure("--emit needs a CUDA source file");
+  }
   if (options.goal == Goal::Objects && sources > 1 && !options.output.empty()) {
     throw Failure("-o names one file, but -c makes one for each source");
   }
@@ -65,6 +70,20 @@ void writeRules(const Options& options, const std::vector<Translation>& translat
   for (const auto& [file, text] : files) writeFile(file, text);
 }
 
+void runStep(const Options& options, const Words& command) {
+  if (options.verbose) llvm::errs() << "#$ " << llvm::join(command, " ") << "\n";
+  runTool(command);
+}
+
+bool asksForDebugging(const Options& options) {
+  bool asks = false;
+  for (const std::string& flag :
+       llvm::concat<const std::string>(options.compileFlags, options.hostFlags)) {
+    if (flag.starts_with("-g") && !flag.starts_with("-gno-")) asks = flag != "-g0";
+  }
+  return asks;
+}
+
 void join(const Options& options, const Toolkit& toolkit,
           const std::vector<Translation>& translations, ScratchFolder& scratch) {
   std::vector<Path> objects;
@@ -75,13 +94,16 @@ void join(const Options& options, const Toolkit& toolkit,
   const Words command = options.goal == Goal::Archive
                             ? archiveCommand(options, toolkit, objects, draft)
                             : linkCommand(options, toolkit, objects, draft);
-  if (options.verbose) llvm::errs() << "#$ " << llvm::join(command, " ") << "\n";
-  runTool(command);
+  runStep(options, command);
   install(draft, output);
+  // A Mac's program only points to its objects' debug information, and ours are about to go.
+  if (options.goal == Goal::Program && !objects.empty() && targetsApple(options) &&
+      asksForDebugging(options) && std::filesystem::is_regular_file(output)) {
+    runStep(options, {toolkit.debugLinker, std::filesystem::absolute(output)});
+  }
 }
 
 Dependencies produce(const Options& options, const Toolkit& toolkit) {
-  const InterruptGuard guard;
   ScratchFolder scratch;
   if (options.keep && !options.keepFolder.empty()) {
     std::filesystem::create_directories(options.keepFolder);
@@ -92,16 +114,15 @@ Dependencies produce(const Options& options, const Toolkit& toolkit) {
   }
   Dependencies all;
   std::string text;
+  const bool makesText = options.goal == Goal::Preprocessed || options.goal == Goal::Listing;
   for (const Translation& each : translations) {
     all.insert(each.dependencies.begin(), each.dependencies.end());
     if (options.goal == Goal::Objects) {
       install(each.result, outputOr(options, objectName(each.source)));
     }
-    if (options.goal == Goal::Preprocessed) text += readFile(each.result);
+    if (makesText) text += readFile(each.result);
   }
-  if (options.goal == Goal::Preprocessed) {
-    writeFile(options.output.empty() ? "-" : options.output, text);
-  }
+  if (makesText) writeFile(options.output.empty() ? "-" : options.output, text);
   if (options.goal == Goal::Program || options.goal == Goal::Archive) {
     join(options, toolkit, translations, scratch);
   }
@@ -112,7 +133,9 @@ Dependencies produce(const Options& options, const Toolkit& toolkit) {
 
 Dependencies build(const Options& options, const Toolkit& toolkit) {
   checkInputs(options);
-  return produce(options.goal == Goal::DeviceLink ? asEmptyObject(options) : options, toolkit);
+  const InterruptGuard guard;
+  const Options complete = withHostFlags(options, toolkit);
+  return produce(options.goal == Goal::DeviceLink ? asEmptyObject(complete) : complete, toolkit);
 }
 
 Path linkedOutput(const Options& options) {

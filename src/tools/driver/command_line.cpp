@@ -1,5 +1,4 @@
 // nvcc's syntax for options.
-#include <cstdlib>
 #include <deque>
 #include <filesystem>
 
@@ -11,17 +10,10 @@
 #include "tools/driver/failure.h"
 #include "tools/driver/files.h"
 #include "tools/driver/option_table.h"
+#include "tools/driver/process.h"
 
 namespace smelt::driver {
 namespace {
-
-Words splitAsShell(llvm::StringRef text) {
-  llvm::BumpPtrAllocator memory;
-  llvm::StringSaver saver(memory);
-  llvm::SmallVector<const char*> words;
-  llvm::cl::TokenizeGNUCommandLine(text, saver, words);
-  return {words.begin(), words.end()};
-}
 
 /// A comma that is escaped, quoted or in parentheses belongs to its value.
 Words splitAtCommas(const std::string& text) {
@@ -189,17 +181,20 @@ class Parser {
   int filesRead_ = 0;
 };
 
-Words flagsFromEnvironment(const char* name) {
-  const char* text = std::getenv(name);
-  return text == nullptr ? Words() : splitAsShell(text);
-}
-
 }  // namespace
 
+Words splitAsShell(llvm::StringRef text) {
+  llvm::BumpPtrAllocator memory;
+  llvm::StringSaver saver(memory);
+  llvm::SmallVector<const char*> words;
+  llvm::cl::TokenizeGNUCommandLine(text, saver, words);
+  return {words.begin(), words.end()};
+}
+
 Options parseCommandLine(const Words& arguments) {
-  Words words = flagsFromEnvironment("NVCC_PREPEND_FLAGS");
+  Words words = splitAsShell(environment("NVCC_PREPEND_FLAGS"));
   llvm::append_range(words, arguments);
-  llvm::append_range(words, flagsFromEnvironment("NVCC_APPEND_FLAGS"));
+  llvm::append_range(words, splitAsShell(environment("NVCC_APPEND_FLAGS")));
   return Parser(words).parse();
 }
 

@@ -1,32 +1,30 @@
 #include "tools/driver/link.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/TargetParser/Host.h>
-#include <llvm/TargetParser/Triple.h>
+
+#include "tools/driver/host.h"
 
 namespace smelt::driver {
 namespace {
-
-bool targetsApple(const Options& options) {
-  std::string triple = llvm::sys::getDefaultTargetTriple();
-  for (llvm::StringRef flag : options.hostFlags) {
-    if (flag.consume_front("--target=")) triple = flag;
-  }
-  return llvm::Triple(triple).isOSDarwin();
-}
 
 /// These link start-up code that flushes subnormals in the whole process, so in CPU kernels too.
 bool flushesSubnormals(llvm::StringRef flag) {
   return llvm::is_contained({"-ffast-math", "-Ofast", "-funsafe-math-optimizations"}, flag);
 }
 
+/// Apple's linker pays no heed to the order of libraries, and warns of one that is named twice.
+void addRuntime(Words& command, bool apple) {
+  if (!apple || !llvm::is_contained(command, "-lsmelt")) command.emplace_back("-lsmelt");
+}
+
 void addLibrary(Words& command, const std::string& name, bool apple) {
   if (llvm::is_contained({"cudart", "cudart_static", "cuda", "cudadevrt", "culibos"}, name)) {
-    command.emplace_back("-lsmelt");
+    addRuntime(command, apple);
   } else if (name == "gomp") {
     // Clang's code needs LLVM's OpenMP library, which serves GCC's code as well.
     command.emplace_back("-fopenmp");
-  } else if (!apple || name != "rt") {
+  } else if (!apple || !llvm::is_contained({"rt", "stdc++", "stdc++fs", "atomic"}, name)) {
+    // A Mac has those within the libraries that every program gets.
     command.push_back("-l" + name);
   }
 }
@@ -65,7 +63,7 @@ Words linkCommand(const Options& options, const Toolkit& toolkit, const std::vec
       command.push_back(input.language ? (object++)->string() : input.text);
     }
   }
-  if (options.linksRuntime) command.emplace_back("-lsmelt");
+  if (options.linksRuntime) addRuntime(command, apple);
   // A program that is copied elsewhere finds the runtime that was copied beside it.
   addRunPath(command, apple ? "@loader_path" : "$ORIGIN");
   addRunPath(command, toolkit.libraryFolder);

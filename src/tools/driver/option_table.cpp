@@ -119,6 +119,19 @@ void setFp64(Options& options, Text mode) {
   if (mode == "float") options.device.options.fp64 = Fp64Mode::Float;
 }
 
+void setListing(Options& options, Text kind) {
+  expectOneOf(kind, {"msl", "spirv", "llvm"});
+  options.goal = Goal::Listing;
+  options.listing = Listing::Msl;
+  if (kind == "spirv") options.listing = Listing::SpirV;
+  if (kind == "llvm") options.listing = Listing::Llvm;
+}
+
+/// A -c gives way to --emit, so that --emit can be added anywhere to a build's own command.
+void makeObjects(Options& options, Text) {
+  if (options.goal != Goal::Listing) options.goal = Goal::Objects;
+}
+
 void setDefaultStream(Options& options, Text kind) {
   expectOneOf(kind, {"legacy", "null", "per-thread"});
   if (kind == "per-thread") {
@@ -170,13 +183,14 @@ std::vector<Option> makeTable() {
       {"output-file", "o", Value, store(&Options::output), "Name the output"},
       {"output-directory", "odir", Value, store(&Options::outputFolder), "Put it in this folder"},
       {"link", "link", Nothing, goal(Goal::Program), ""},
-      {"compile", "c", Nothing, goal(Goal::Objects), "Make an object file of each source"},
-      {"device-c", "dc", Nothing, goal(Goal::Objects), ""},
-      {"device-w", "dw", Nothing, goal(Goal::Objects), ""},
+      {"compile", "c", Nothing, makeObjects, "Make an object file of each source"},
+      {"device-c", "dc", Nothing, makeObjects, ""},
+      {"device-w", "dw", Nothing, makeObjects, ""},
       {"device-link", "dlink", Nothing, goal(Goal::DeviceLink), ""},
       {"lib", "lib", Nothing, goal(Goal::Archive), "Make a static library"},
       {"shared", "shared", Nothing, set(&Options::shared, true), "Make a shared library"},
       {"preprocess", "E", Nothing, goal(Goal::Preprocessed), "Print the preprocessed source"},
+      {"emit", "", Value, setListing, "Print the kernels as msl, spirv or llvm"},
       {"run", "run", Nothing, set(&Options::run, true), "Run the program once it is built"},
       {"run-args", "run-args", List, append(&Options::runArguments), "Its arguments"},
       {"x", "x", Value, setLanguage, "Read every source as cu, c++ or c"},

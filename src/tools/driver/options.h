@@ -19,10 +19,14 @@ enum class Goal : uint8_t {
   DeviceLink,
   Preprocessed,
   DependencyRules,
+  Listing,
   Help,
   Version,
   Architectures,
 };
+
+/// Which generated code --emit shows.
+enum class Listing : uint8_t { Msl, SpirV, Llvm };
 
 /// A file, a library or a linker flag. Their order matters to the linker.
 struct Input {
@@ -45,6 +49,7 @@ struct RuleOptions {
 struct Options {
   Words words;  ///< The whole command line, with option files expanded.
   Goal goal = Goal::Program;
+  Listing listing = Listing::Msl;
   std::vector<Input> inputs;
   std::optional<Language> language;  ///< From -x.
   std::string output;
@@ -68,6 +73,8 @@ struct Options {
   bool run = false;
   Words runArguments;
 };
+
+Words splitAsShell(llvm::StringRef text);
 
 /// Throws Failure.
 Options parseCommandLine(const Words& arguments);

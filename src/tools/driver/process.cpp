@@ -7,8 +7,10 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <iostream>
+#include <thread>
 #include <utility>
 
 #include <llvm/Support/ErrorHandling.h>
@@ -18,6 +20,9 @@
 namespace smelt::driver {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds pollInterval(2);
 constexpr std::array interrupts = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
 volatile std::sig_atomic_t pendingInterrupt = 0;
 
@@ -66,20 +71,37 @@ Child::Child(std::string task, const std::function<bool()>& work)
 
 Child::~Child() {
   if (id_ <= 0) return;
+  // The child gets a moment in which to remove its temporary files.
   kill(id_, SIGTERM);
-  while (waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {
+  const auto deadline = Clock::now() + std::chrono::seconds(2);
+  while (waitpid(id_, nullptr, WNOHANG) == 0) {
+    if (Clock::now() > deadline) kill(id_, SIGKILL);
+    std::this_thread::sleep_for(pollInterval);
+  }
+}
+
+std::optional<int> Child::reap(int flags) {
+  int status = 0;
+  const pid_t ended = pendingInterrupt == 0 ? waitpid(id_, &status, flags) : 0;
+  if (ended < 0 && errno != EINTR) throw Failure("lost the process that was " + task_);
+  if (ended > 0) id_ = 0;
+  if (pendingInterrupt != 0) throw Failure("");
+  return ended > 0 ? std::optional(status) : std::nullopt;
+}
+
+std::optional<int> Child::waitAtMost(std::chrono::seconds limit) {
+  const auto deadline = Clock::now() + limit;
+  while (true) {
+    const std::optional<int> status = reap(WNOHANG);
+    if (status || Clock::now() > deadline) return status;
+    std::this_thread::sleep_for(pollInterval);
   }
 }
 
 void Child::wait() {
-  int status = 0;
-  pid_t ended = -1;
-  while (ended < 0 && pendingInterrupt == 0) {
-    ended = waitpid(id_, &status, 0);
-    if (ended < 0 && errno != EINTR) throw Failure("lost the process that was " + task_);
-  }
-  if (ended > 0) id_ = 0;
-  if (pendingInterrupt != 0) throw Failure("");
+  std::optional<int> ending;
+  while (!ending) ending = reap(0);
+  const int status = *ending;
   if (WIFSIGNALED(status)) {
     throw Failure(std::string("stopped (") + strsignal(WTERMSIG(status)) + ") while " + task_,
                   internalErrorStatus);
@@ -88,6 +110,11 @@ void Child::wait() {
     throw Failure("gave up while " + task_, internalErrorStatus);
   }
   if (WEXITSTATUS(status) != 0) throw Failure("");
+}
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
 }
 
 void runTool(const Words& command) {

@@ -3,7 +3,9 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "tools/driver/options.h"
@@ -32,10 +34,18 @@ class Child {
   /// Throws Failure unless the work succeeded.
   void wait();
 
+  /// How the child ended, as waitpid tells it; nothing if it still runs after `limit`.
+  std::optional<int> waitAtMost(std::chrono::seconds limit);
+
  private:
+  std::optional<int> reap(int flags);
+
   std::string task_;
   pid_t id_;
 };
+
+/// Empty if the variable is not set.
+std::string environment(const char* name);
 
 /// Runs `command` and waits for it. Throws Failure unless it succeeds.
 void runTool(const Words& command);

@@ -6,7 +6,6 @@
 #include <sys/file.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 
 #include <llvm/ADT/STLExtras.h>
@@ -15,6 +14,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/Triple.h>
 
 #include "tools/driver/build.h"
 #include "tools/driver/failure.h"
@@ -42,19 +42,16 @@ class Digest {
   llvm::BLAKE3 hash_;
 };
 
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 Path cacheFolder() {
   const std::string chosen = environment("SMELT_CACHE_DIR");
   if (!chosen.empty()) return fs::absolute(chosen);
   llvm::SmallString<128> folder;
-  if (!llvm::sys::path::cache_directory(folder)) {
+  // On a Mac, LLVM's choice is a temporary folder and not the one that the runtime uses.
+  const bool isMac = llvm::Triple(llvm::sys::getProcessTriple()).isOSDarwin();
+  if (!(isMac ? llvm::sys::path::home_directory : llvm::sys::path::cache_directory)(folder)) {
     throw Failure("there is no folder for the cache; name one in SMELT_CACHE_DIR");
   }
-  return Path(folder.str().str()) / "smelt";
+  return Path(folder.str().str()) / (isMac ? "Library/Caches/smelt" : "smelt");
 }
 
 std::string commandDigest(const Options& options, const Toolkit& toolkit) {
@@ -63,7 +60,7 @@ std::string commandDigest(const Options& options, const Toolkit& toolkit) {
   digest.add(fs::current_path().string());
   digest.add(llvm::sys::getHostCPUName());  // For `native`, where machines share a home folder.
   for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH",
-                           "SDKROOT", "MACOSX_DEPLOYMENT_TARGET"}) {
+                           "SDKROOT", "DEVELOPER_DIR", "MACOSX_DEPLOYMENT_TARGET"}) {
     digest.add(environment(name));
   }
   for (const std::string& word : options.words) digest.add(word);

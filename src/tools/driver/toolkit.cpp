@@ -10,11 +10,14 @@ Toolkit findToolkit(const char* argv0) {
   const Path root = executable.parent_path().parent_path();
   const Path clang = SMELT_CLANG;
   return {.executable = executable,
+          .compiler = root / "bin" / "smeltcc",
           .includeFolder = root / "include",
           .libraryFolder = root / "lib",
           .deviceLibrary = root / "lib" / "smelt" / "device.bc",
+          .selfTestFolder = root / "share" / "smelt" / "selftest",
           .clang = clang,
           .archiver = clang.parent_path() / "llvm-ar",
+          .debugLinker = clang.parent_path() / "dsymutil",
           .version = SMELT_VERSION};
 }
 

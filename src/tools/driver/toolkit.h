@@ -9,11 +9,14 @@ namespace smelt::driver {
 
 struct Toolkit {
   Path executable;  ///< The running tool, in the toolkit's bin folder.
+  Path compiler;
   Path includeFolder;
   Path libraryFolder;
   Path deviceLibrary;
+  Path selfTestFolder;
   Path clang;
   Path archiver;
+  Path debugLinker;
   std::string version;
 };
 

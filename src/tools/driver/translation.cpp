@@ -7,6 +7,7 @@
 #include <llvm/Support/Threading.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include "tools/driver/listing.h"
 #include "tools/driver/process.h"
 
 namespace smelt::driver {
@@ -51,11 +52,22 @@ Dependencies decode(llvm::StringRef text) {
   return files;
 }
 
-bool runFrontEnd(const CompileJob& job, bool preprocessOnly, const Path& result) {
+std::optional<Dependencies> produce(const CompileJob& job, const Options& options,
+                                    llvm::raw_pwrite_stream& out) {
+  if (options.goal == Goal::Preprocessed || options.goal == Goal::DependencyRules) {
+    return preprocess(job, out, llvm::errs());
+  }
+  if (options.goal != Goal::Listing) return compile(job, out, llvm::errs());
+  const auto print = [&](const DeviceProgram& program) {
+    printListing(options.listing, job.source, program, out);
+  };
+  return compileKernels(job, print, llvm::errs());
+}
+
+bool runFrontEnd(const CompileJob& job, const Options& options, const Path& result) {
   llvm::SmallString<0> bytes;
   llvm::raw_svector_ostream out(bytes);
-  const std::optional<Dependencies> files =
-      preprocessOnly ? preprocess(job, out, llvm::errs()) : compile(job, out, llvm::errs());
+  const std::optional<Dependencies> files = produce(job, options, out);
   if (!files) return false;
   writeFile(result, bytes.str());
   writeFile(listBeside(result), encode(*files));
@@ -66,8 +78,6 @@ bool runFrontEnd(const CompileJob& job, bool preprocessOnly, const Path& result)
 
 std::vector<Translation> translate(const Options& options, const Toolkit& toolkit,
                                    ScratchFolder& scratch) {
-  const bool preprocessOnly =
-      options.goal == Goal::Preprocessed || options.goal == Goal::DependencyRules;
   const size_t mostAtOnce = llvm::hardware_concurrency().compute_thread_count();
   std::vector<Translation> translations;
   std::deque<Child> children;
@@ -84,7 +94,7 @@ std::vector<Translation> translate(const Options& options, const Toolkit& toolki
     const Path result = scratch.newFile(Path(job.source).replace_extension(".o"));
     translations.push_back({job.source, result, {}});
     children.emplace_back("compiling '" + job.source + "'",
-                          [&] { return runFrontEnd(job, preprocessOnly, result); });
+                          [&] { return runFrontEnd(job, options, result); });
   }
   for (Child& child : children) child.wait();
   for (Translation& translation : translations) {

@@ -10,7 +10,7 @@ namespace smelt::driver {
 
 struct Translation {
   std::string source;
-  Path result;  ///< The object file or the preprocessed text, in the scratch folder.
+  Path result;  ///< The object file or the text, in the scratch folder.
   Dependencies dependencies;
 };
 
