@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <fstream>
 #include <thread>
 
@@ -12,9 +13,11 @@
 #include "runtime/support/settings.h"
 
 #ifdef __APPLE__
+#include <mach/mach.h>
 #include <sys/sysctl.h>
 #else
 #include <sched.h>
+#include <sys/uio.h>
 #endif
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -26,12 +29,16 @@ uint64_t physicalMemoryBytes() {
   return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
 }
 
-bool isMapped(const void* address) {
-  const auto offset = reinterpret_cast<uintptr_t>(address) % sysconf(_SC_PAGESIZE);
-  return msync(const_cast<char*>(static_cast<const char*>(address)) - offset, 1, MS_ASYNC) == 0;
-}
-
 #ifdef __APPLE__
+
+// macOS covers hundreds of gibibytes, where GPU addresses may lie, with a mapping that allows no
+// access. So the test is whether a byte can be read.
+bool isMapped(const void* address) {
+  char byte = 0;
+  vm_size_t copied = 0;
+  return vm_read_overwrite(mach_task_self(), reinterpret_cast<uintptr_t>(address), 1,
+                           reinterpret_cast<uintptr_t>(&byte), &copied) == KERN_SUCCESS;
+}
 
 uint32_t usableCores() { return std::max(1U, std::thread::hardware_concurrency()); }
 
@@ -49,12 +56,30 @@ std::string userCacheFolder() {
   return home.empty() ? "" : home + "/Library/Caches";
 }
 
-std::vector<const char*> vulkanLoaderNames() {
-  return {"libvulkan.1.dylib", "/opt/homebrew/lib/libvulkan.1.dylib",
-          "/usr/local/lib/libvulkan.1.dylib"};
+std::vector<std::string> vulkanLoaderNames() {
+  std::vector<std::string> folders = {""};
+  if (const std::string sdk = setting("VULKAN_SDK"); !sdk.empty()) folders.push_back(sdk + "/lib/");
+  folders.insert(folders.end(), {"/opt/homebrew/lib/", "/usr/local/lib/"});
+  std::vector<std::string> names;
+  // MoltenVK also works without the loader.
+  for (const char* library : {"libvulkan.1.dylib", "libMoltenVK.dylib"}) {
+    for (const std::string& folder : folders) names.push_back(folder + library);
+  }
+  return names;
 }
 
 #else
+
+bool isMapped(const void* address) {
+  const auto offset = reinterpret_cast<uintptr_t>(address) % sysconf(_SC_PAGESIZE);
+  char* page = const_cast<char*>(static_cast<const char*>(address)) - offset;
+  if (msync(page, 1, MS_ASYNC) != 0) return false;
+  char byte = 0;
+  const iovec to = {&byte, 1};
+  const iovec from = {page, 1};
+  // A sandbox may refuse this call, and then the mapping alone decides.
+  return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == 1 || errno != EFAULT;
+}
 
 uint32_t usableCores() {
   uint64_t cores = std::thread::hardware_concurrency();
@@ -85,7 +110,7 @@ std::string userCacheFolder() {
   return home.empty() ? "" : home + "/.cache";
 }
 
-std::vector<const char*> vulkanLoaderNames() { return {"libvulkan.so.1"}; }
+std::vector<std::string> vulkanLoaderNames() { return {"libvulkan.so.1"}; }
 
 #endif
 

@@ -18,7 +18,7 @@ uint32_t processorFeatures();
 /// Tells the processor that the caller is in a spin loop.
 void relax();
 
-/// Whether `address` lies in a mapping of this process.
+/// Whether `address` lies in a mapping that this process can read.
 bool isMapped(const void* address);
 
 /// Advice only: kernels that gather from large arrays otherwise miss the TLB.
@@ -28,6 +28,6 @@ void preferLargePages(void* start, uint64_t bytes);
 std::string userCacheFolder();
 
 /// The names under which to look for the Vulkan loader, in order.
-std::vector<const char*> vulkanLoaderNames();
+std::vector<std::string> vulkanLoaderNames();
 
 }  // namespace smelt::runtime::platform
