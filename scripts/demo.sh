@@ -1,9 +1,17 @@
-# Builds and runs the dam break. Sourced by ./dev.
+# The commands that show Smelt on the user's own device. Sourced by ./dev.
 
 command_demo() {
   build_toolkit
   say "compiling examples/dam_break"
   "$build/bin/smeltcc" -O3 -std=c++17 "$root"/examples/dam_break/*.cu \
     "$root"/examples/dam_break/*.cpp -o "$build/dam_break"
-  "$build/dam_break" --spacing 0.022 --end-time 0.7 --output "$build/demo" "$@"
+  case " $* " in
+    *" --compare "*) "$root/bench/one_thread.sh" "$build/dam_break" "$@" ;;
+    *) "$build/dam_break" --spacing 0.022 --end-time 0.7 --output "$build/demo" "$@" ;;
+  esac
+}
+
+command_selftest() {
+  build_toolkit
+  exec "$build/bin/smelt" selftest "$@"
 }

@@ -47,9 +47,10 @@ def test_parts_match_plain_loops(parts, backend, run_on):
     assert run_on(backend, parts).stdout == "scan ok\nsort ok\nneighbours ok\n"
 
 
-# Software Vulkan is too slow for the whole of the recording.
+# Software Vulkan and the Metal stand-in are too slow for the whole of the recording.
 @pytest.mark.parametrize(
-    ("backend", "end_time"), [("cpu", 0.3), ("vulkan", 0.03), (harness.HARDWARE, 0.3)]
+    ("backend", "end_time"),
+    [("cpu", 0.3), ("vulkan", 0.03), ("metal", 0.01), (harness.HARDWARE, 0.3)],
 )
 def test_agrees_with_nvcc(program, backend, end_time, tmp_path):
     history = simulate(program, backend, tmp_path, *COARSE, "--end-time", end_time)
@@ -162,3 +163,20 @@ def test_benchmark_compares_two_builds(program, run_on):
     assert "Largest difference in front to 0.02 s: 0.0000%, within 1%" in report
     assert "Smelt / nvcc, solver: " in report
     assert "Speed-up over one CPU thread: " in report
+
+
+@pytest.mark.parametrize("backend", ["cpu", "metal"])
+def test_demo_compares_the_device_with_one_thread(program, run_on, backend):
+    script = harness.ROOT / "bench" / "one_thread.sh"
+    size = ["--spacing", "0.05", "--end-time", "0.002"]
+    report = run_on(backend, script, program, "--compare", *size).stdout
+    summary = example.read_summary(report)
+    device = summary["All CPU threads" if backend == "cpu" else "GPU (metal)"]
+    seconds, one_thread = (float(line.split()[0]) for line in (device, summary["One CPU thread"]))
+    assert float(summary["Speed-up"].split()[0]) == pytest.approx(one_thread / seconds, abs=0.051)
+    assert report.count(", within 1%") == 3
+    assert ("No GPU is in use" in report) == (backend == "cpu")
+    if backend == "cpu":
+        assert "GPU busy" not in summary
+    else:
+        assert 0 < float(summary["GPU busy"].partition("%")[0]) <= 100
