@@ -6,10 +6,13 @@ debian_packages() {
   case $1 in
     toolkit)
       echo clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libomp-22-dev g++ \
-        cmake ninja-build ccache libcli11-dev libvulkan-dev spirv-headers
+        cmake ninja-build ccache libcli11-dev libvulkan-dev spirv-headers spirv-tools
       ;;
     python) echo python3 python3-venv ;;
-    tests) echo libgtest-dev llvm-22-tools libc++-22-dev libmpfr-dev spirv-tools make ;;
+    tests) echo libgtest-dev llvm-22-tools libc++-22-dev libmpfr-dev spirv-cross make ;;
+    metal_standin)
+      echo libgnustep-base-dev libblocksruntime-dev libobjc-12-dev libboost-context-dev
+      ;;
     lint) echo clang-format-22 clang-tidy-22 ;;
     software_vulkan) echo mesa-vulkan-drivers vulkan-validationlayers ;;
   esac
@@ -19,10 +22,10 @@ homebrew_packages() {
   case $1 in
     toolkit)
       echo llvm@22 cmake ninja ccache cli11 vulkan-headers vulkan-loader molten-vk \
-        spirv-headers
+        spirv-headers spirv-tools
       ;;
     python) echo python3 ;;
-    tests) echo googletest mpfr spirv-tools ;;
+    tests) echo googletest mpfr spirv-cross ;;
     lint) echo llvm@22 ;;
     software_vulkan) echo mesa vulkan-validationlayers ;;
   esac

@@ -8,12 +8,14 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
+STANDIN = BUILD / "metal_standin"
 TEST_BACKENDS = ["cpu", "vulkan"]
 HARDWARE = "gpu"
 VALIDATION_PREFIX = "Vulkan Validation:"
@@ -79,6 +81,14 @@ def has_hardware_gpu():
     return devices.split()[0] != "cpu"
 
 
+def require_standin():
+    """For a test of the Metal stand-in itself, or one that sets its knobs."""
+    if sys.platform == "darwin":
+        pytest.skip("macOS has the real Metal, and no stand-in")
+    if not (STANDIN / "libsmelt.so").exists():
+        unavailable("the Metal stand-in is not built")
+
+
 def run_on(backend, program, *args, env=None, check=True):
     """Runs a program on a backend. A validation message fails the test, whatever `check` is."""
     if backend == HARDWARE:
@@ -87,6 +97,8 @@ def run_on(backend, program, *args, env=None, check=True):
         return run("env", "-u", "SMELT_BACKEND", program, *args, env=env, check=check)
     if backend == "vulkan" and not has_software_vulkan():
         unavailable("software Vulkan is not installed")
+    if backend == "metal" and sys.platform != "darwin":
+        require_standin()
     result = run(ROOT / "dev", "on", backend, program, *args, env=env, check=check)
     if VALIDATION_PREFIX in result.stderr:
         pytest.fail(f"the validation layers objected to {program}:\n{result.stderr}")

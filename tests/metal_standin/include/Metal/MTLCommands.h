@@ -16,14 +16,10 @@ MTL_ENUM(NSUInteger, MTLCommandBufferStatus){
 MTL_EXTERN NSString* const MTLCommandBufferErrorDomain;
 
 MTL_ENUM(NSUInteger, MTLCommandBufferError){
-    MTLCommandBufferErrorNone = 0,
-    MTLCommandBufferErrorInternal = 1,
-    MTLCommandBufferErrorTimeout = 2,
-    MTLCommandBufferErrorPageFault = 3,
-    MTLCommandBufferErrorAccessRevoked = 4,
-    MTLCommandBufferErrorNotPermitted = 7,
-    MTLCommandBufferErrorOutOfMemory = 8,
-    MTLCommandBufferErrorInvalidResource = 9,
+    MTLCommandBufferErrorNone = 0,           MTLCommandBufferErrorInternal = 1,
+    MTLCommandBufferErrorTimeout = 2,        MTLCommandBufferErrorPageFault = 3,
+    MTLCommandBufferErrorAccessRevoked = 4,  MTLCommandBufferErrorNotPermitted = 7,
+    MTLCommandBufferErrorOutOfMemory = 8,    MTLCommandBufferErrorInvalidResource = 9,
     MTLCommandBufferErrorStackOverflow = 12,
 };
 

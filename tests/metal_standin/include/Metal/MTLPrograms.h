@@ -24,10 +24,8 @@ MTL_OPTIONS(NSUInteger, MTLPipelineOption){MTLPipelineOptionNone = 0};
 MTL_EXTERN NSString* const MTLLibraryErrorDomain;
 
 MTL_ENUM(NSUInteger, MTLLibraryError){
-    MTLLibraryErrorUnsupported = 1,
-    MTLLibraryErrorInternal = 2,
-    MTLLibraryErrorCompileFailure = 3,
-    MTLLibraryErrorCompileWarning = 4,
+    MTLLibraryErrorUnsupported = 1,      MTLLibraryErrorInternal = 2,
+    MTLLibraryErrorCompileFailure = 3,   MTLLibraryErrorCompileWarning = 4,
     MTLLibraryErrorFunctionNotFound = 5,
 };
 

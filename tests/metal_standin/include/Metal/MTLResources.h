@@ -2,9 +2,9 @@
 #import <Metal/MTLTypes.h>
 
 MTL_OPTIONS(NSUInteger, MTLResourceOptions){
-    MTLResourceCPUCacheModeDefaultCache = 0,  MTLResourceCPUCacheModeWriteCombined = 1,
-    MTLResourceStorageModeShared = 0,         MTLResourceStorageModePrivate = 32,
-    MTLResourceHazardTrackingModeDefault = 0, MTLResourceHazardTrackingModeUntracked = 256,
+    MTLResourceCPUCacheModeDefaultCache = 0,    MTLResourceCPUCacheModeWriteCombined = 1,
+    MTLResourceStorageModeShared = 0,           MTLResourceStorageModePrivate = 32,
+    MTLResourceHazardTrackingModeDefault = 0,   MTLResourceHazardTrackingModeUntracked = 256,
     MTLResourceHazardTrackingModeTracked = 512,
 };
 
