@@ -53,6 +53,16 @@ inline double __inverseErf(double __y) {
   return fabs(__y) <= 0.5 ? __inverseErfNearZero(__y) : copysign(__inverseErfc(1 - fabs(__y)), __y);
 }
 
+/// erfc magnifies the rounding of its argument, and Apple silicon's long double has no spare bits
+/// to absorb that. So what was rounded away is put back, to first order.
+inline double __normalCdf(double __x) {
+  const double __high = -0.70710678118654757, __low = 4.8336466567264567e-17;
+  const double __z = __x * __high;
+  if (!(fabs(__z) < 30)) return erfc(__z) / 2;
+  const double __lost = fma(__x, __high, -__z) + __x * __low;
+  return double(erfcl(__z) / 2 - __lost * expl(-__z * __z) * 0.564189583547756286948079451561L);
+}
+
 }  // namespace __smelt
 
 #define __SMELT_HOST_MATH(name, value)                                   \
@@ -77,7 +87,7 @@ __SMELT_HOST_MATH(cospi, __smelt::__sinPiShifted(__x, 1))
 __SMELT_HOST_MATH(erfcx, __smelt::__scaledErfc(__x))
 __SMELT_HOST_MATH(erfinv, __smelt::__inverseErf(__x))
 __SMELT_HOST_MATH(erfcinv, __smelt::__inverseErfc(__x))
-__SMELT_HOST_MATH(normcdf, erfcl(__x * -0.707106781186547524400844362105L) / 2)
+__SMELT_HOST_MATH(normcdf, __smelt::__normalCdf(__x))
 __SMELT_HOST_MATH(normcdfinv,
                   0 - 1.41421356237309504880168872421L * __smelt::__inverseErfc(2 * __x))
 
