@@ -35,7 +35,7 @@ if(APPLE)
   # Without the OBJCXX language, CMake gives .mm files to the C++ compiler, with its flags.
   smelt_add_runtime(smelt_runtime ${SMELT_METAL_SOURCES})
   # The backend checks for macOS 15 itself. A weak link lets it say so on an older system.
-  target_compile_options(smelt_runtime PRIVATE -fno-objc-arc -Wno-unguarded-availability-new)
+  target_compile_options(smelt_runtime PRIVATE -fno-objc-arc)
   target_link_libraries(smelt_runtime PRIVATE "-weak_framework Metal" "-framework Foundation" objc)
 else()
   smelt_add_runtime(smelt_runtime backend/metal/absent.cpp)

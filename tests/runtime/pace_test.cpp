@@ -45,7 +45,7 @@ struct PaceTest : testing::Test {
 };
 
 TEST(GridSlicerTest, CoversEachBlockOnceAndInOrderWhateverTheSizes) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): tests must repeat.
   const auto upTo = [&](uint32_t most) { return static_cast<uint32_t>(1 + random() % most); };
   for (int round = 0; round < 1000; ++round) {
     const Dimensions grid{upTo(6), upTo(6), upTo(6)};

@@ -1,4 +1,5 @@
-// What test_runtime.py runs: the first argument names a scenario.
+// What test_runtime.py and test_metal.py run: the first argument names a scenario.
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <map>
@@ -13,11 +14,19 @@ __global__ void printThenStore(int* out) {
   *out = 1;
 }
 
-__global__ void useShared(int* out) {
+/// Each block fills all of its shared memory, and counts the words that it finds changed.
+__global__ void useShared(int count, int* wrong) {
   extern __shared__ int words[];
-  words[threadIdx.x] = *out;
+  const int block = blockIdx.x + gridDim.x * blockIdx.y;
+  for (int i = threadIdx.x; i < count; i += blockDim.x) words[i] = i + block;
   __syncthreads();
-  *out = words[0];
+  for (int i = count - 1 - threadIdx.x; i >= 0; i -= blockDim.x) {
+    if (words[i] != i + block) atomicAdd(wrong, 1);
+  }
+}
+
+__global__ void countBlocks(int* counts) {
+  if (threadIdx.x == 0) ++counts[blockIdx.x + gridDim.x * blockIdx.y];
 }
 
 __global__ void printLines(int count) {
@@ -70,8 +79,115 @@ void crash() {
 }
 
 void largeShared() {
-  useShared<<<1, 32, 48 * 1024>>>(zeroOnDevice<int>());
+  int bytes = 0;
+  cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0);
+  cudaFuncSetAttribute(useShared, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
+  int* counter = zeroOnDevice<int>();
+  useShared<<<2, 32, 48 * 1024>>>(12 * 1024, counter);
+  useShared<<<dim3(100, 3), 32, bytes>>>(bytes / sizeof(int), counter);
+  int wrong = -1;
+  cudaMemcpy(&wrong, counter, sizeof wrong, cudaMemcpyDeviceToHost);
+  printf("%d bytes, %d wrong ", bytes, wrong);
   showStatus();
+}
+
+/// Launches a grid, and says how many of its blocks ran exactly once.
+void runBlocks(dim3 grid, int threads) {
+  std::vector<int> counts(grid.x * grid.y);
+  int* onDevice = nullptr;
+  cudaMalloc(&onDevice, counts.size() * sizeof(int));
+  cudaMemset(onDevice, 0, counts.size() * sizeof(int));
+  countBlocks<<<grid, threads>>>(onDevice);
+  cudaMemcpy(counts.data(), onDevice, counts.size() * sizeof(int), cudaMemcpyDeviceToHost);
+  printf("%td ", std::count(counts.begin(), counts.end(), 1));
+  showStatus();
+}
+
+void longGrid() { runBlocks(dim3(20, 30), 256); }
+
+void growingBlocks() {
+  for (const int threads : {100, 768, 1024, 32}) runBlocks(1, threads);
+}
+
+/// Allocates until that fails, frees it all, and asks for the most in one piece.
+void exhaustMemory() {
+  constexpr size_t step = 40 << 20;
+  size_t available = 0, total = 0;
+  cudaMemGetInfo(&available, &total);
+  std::vector<void*> pieces;
+  for (void* piece; cudaMalloc(&piece, step) == cudaSuccess;) pieces.push_back(piece);
+  void* more = nullptr;
+  printf("%zu %zu %s\n", total, pieces.size(), cudaGetErrorName(cudaMallocHost(&more, step)));
+  for (void* piece : pieces) cudaFree(piece);
+  cudaGetLastError();
+  cudaMalloc(&more, step * pieces.size());
+  showStatus();
+}
+
+/// Kernels, copies and fills that each need the one before, on buffers that come and go meanwhile.
+void dependentCommands() {
+  double* value = zeroOnDevice<double>();
+  cudaEvent_t start, end;
+  cudaEventCreate(&start);
+  cudaEventCreate(&end);
+  cudaEventRecord(start);
+  for (int i = 0; i < 100; ++i) {
+    double* next = value + 1;
+    if (i % 25 == 0) cudaMalloc(&next, 300 << 20);
+    cudaMemsetAsync(next, 0xff, sizeof *next);
+    cudaMemcpyAsync(next, value, sizeof *next, cudaMemcpyDeviceToDevice);
+    value = next;
+    store<<<1, 1>>>(value, 1);
+    if (i % 3 == 0) cudaEventRecord(end);
+    if (i % 50 == 49) {
+      void* passing = nullptr;
+      cudaMalloc(&passing, 300 << 20);
+      store<<<1, 1>>>(value, 1);
+      cudaFree(passing);
+    }
+  }
+  double result = 0;
+  cudaMemcpy(&result, value, sizeof result, cudaMemcpyDeviceToHost);
+  float working = 0, idling = 0;
+  cudaEventElapsedTime(&working, start, end);
+  cudaEventRecord(start);
+  cudaEventSynchronize(start);
+  cudaEventElapsedTime(&idling, end, start);
+  printf("%g %s ", result, working > 0 && idling >= 0 ? "in order" : "out of order");
+  showStatus();
+}
+
+/// Fills just over 2 GiB, and shows the bytes around that mark and the end.
+void hugeFill() {
+  constexpr size_t mark = size_t{1} << 31;
+  char* bytes = nullptr;
+  cudaMalloc(&bytes, mark + 12);
+  cudaMemset(bytes + mark, 'b', 12);
+  cudaMemset(bytes, 'a', mark + 8);
+  char seen[17] = "";
+  cudaMemcpy(seen, bytes + mark - 4, 16, cudaMemcpyDeviceToHost);
+  printf("%s ", seen);
+  showStatus();
+}
+
+void manyRows() {
+  constexpr size_t rows = 20'000;
+  char* bytes = nullptr;
+  cudaMalloc(&bytes, 16 * rows);
+  cudaMemset(bytes, 0, 16 * rows);
+  cudaMemset2D(bytes, 16, 1, 4, rows);
+  cudaMemcpy2D(bytes + 8 * rows + 4, 8, bytes, 16, 4, rows / 2, cudaMemcpyDeviceToDevice);
+  std::vector<char> seen(16 * rows);
+  cudaMemcpy(seen.data(), bytes, seen.size(), cudaMemcpyDeviceToHost);
+  printf("%td ", std::count(seen.begin(), seen.end(), 1));
+  showStatus();
+}
+
+void acrossAReset() {
+  plain();
+  cudaDeviceReset();
+  plain();
+  cudaDeviceReset();
 }
 
 void overflowLog() {
@@ -151,6 +267,13 @@ int main(int count, char** arguments) {
       {"properties", properties},
       {"crash", crash},
       {"large-shared", largeShared},
+      {"long-grid", longGrid},
+      {"growing-blocks", growingBlocks},
+      {"exhaust-memory", exhaustMemory},
+      {"dependent-commands", dependentCommands},
+      {"huge-fill", hugeFill},
+      {"many-rows", manyRows},
+      {"across-a-reset", acrossAReset},
       {"overflow-log", overflowLog},
       {"call-from-host-function", callFromHostFunction},
       {"exit-while-busy", exitWhileBusy},

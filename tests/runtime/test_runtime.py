@@ -1,19 +1,12 @@
 """Settings, and the failures that are Smelt's own, as a program sees them."""
 
-from pathlib import Path
+import json
 
 import pytest
 
 import harness
 
 WORKS = "3 cudaSuccess\n"
-
-
-@pytest.fixture(scope="module")
-def program(smeltcc, tmp_path_factory):
-    path = tmp_path_factory.mktemp("runtime") / "scenarios"
-    smeltcc(Path(__file__).with_name("scenarios.cu"), "-std=c++17", "-O1", "-o", path)
-    return path
 
 
 def only_message(result):
@@ -43,6 +36,8 @@ def test_software_vulkan_is_not_the_default(program, run_on):
         ("cpu", "SMELT_BACKEND=opencl", "cudaErrorNoDevice"),
         ("cpu", "SMELT_CPU_THREADS=0", "cudaErrorInitializationError"),
         ("cpu", "SMELT_DEVICE=1", "cudaErrorInitializationError"),
+        ("cpu", "SMELT_CAPTURE=a.gputrace", "cudaErrorInitializationError"),
+        ("metal", "SMELT_METAL_BATCH_MS=soon", "cudaErrorInitializationError"),
         ("vulkan", "SMELT_VULKAN_DISABLE=Warps", "cudaErrorInitializationError"),
     ],
 )
@@ -65,17 +60,32 @@ def test_runs_without_optional_features(program, run_on):
     assert run_on("vulkan", program, "plain", env=env).stdout == WORKS
 
 
-def test_a_missing_feature_is_named(program, run_on):
-    result = run_on("vulkan", program, "plain", env={"SMELT_VULKAN_DISABLE": "Float64"})
-    assert result.stdout == "0 cudaErrorNoKernelImageForDevice\n"
-    assert "store(double*, double) needs Float64" in only_message(result)
+def test_doubles_work_without_the_feature(program, run_on):
+    env = {"SMELT_VULKAN_DISABLE": "Float64"}
+    assert run_on("vulkan", program, "plain", env=env).stdout == WORKS
 
 
-def test_too_little_shared_memory_is_named(program, run_on):
-    assert run_on("cpu", program, "large-shared").stdout == "cudaSuccess\n"
-    result = run_on("vulkan", program, "large-shared")
-    assert result.stdout == "cudaErrorLaunchOutOfResources\n"
-    assert "bytes of shared memory" in only_message(result)
+def test_every_device_has_cudas_shared_memory(program, backend, run_on):
+    assert run_on(backend, program, "large-shared").stdout == "232448 bytes, 0 wrong cudaSuccess\n"
+
+
+def test_commands_and_events_keep_their_order(program, backend, run_on):
+    assert run_on(backend, program, "dependent-commands").stdout == "102 in order cudaSuccess\n"
+
+
+def test_statistics_cover_every_context(program, backend, run_on, tmp_path):
+    path = tmp_path / "statistics.json"
+    assert run_on(backend, program, "across-a-reset", env={"SMELT_STATISTICS": path}).stdout
+    statistics = json.loads(path.read_text())
+    assert (statistics["backend"], statistics["launches"]) == (backend, 4)
+    assert run_on(backend, program, "properties").stdout.endswith(f" {statistics['device']}\n")
+    assert 0 < statistics["busy_seconds"] <= statistics["elapsed_seconds"]
+
+
+def test_statistics_that_cannot_be_written_are_named(program, run_on):
+    result = run_on("cpu", program, "plain", env={"SMELT_STATISTICS": program / "below_a_file"})
+    assert result.stdout == WORKS
+    assert "SMELT_STATISTICS" in only_message(result)
 
 
 def test_runs_with_a_cache_folder_that_cannot_be_made(program, run_on):

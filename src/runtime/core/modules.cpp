@@ -5,8 +5,15 @@
 
 #include "runtime/core/context.h"
 #include "runtime/core/transfer.h"
+#include "runtime/support/arithmetic.h"
 
 namespace smelt::runtime {
+namespace {
+
+/// To move an odd number of bytes, a backend may first have to build a kernel.
+uint64_t wholeWords(uint64_t bytes) { return roundUp(bytes, sizeof(uint32_t)); }
+
+}  // namespace
 
 std::shared_ptr<Function> Modules::function(const void* hostAddress) {
   const std::scoped_lock lock(mutex_);
@@ -58,7 +65,7 @@ std::byte* Modules::globalsOf(Module& module) {
   std::byte* pointer = nullptr;
   if (globals.size > 0) {
     pointer = static_cast<std::byte*>(
-        context_.memory().allocateOnDevice(globals.size, AllocationKind::Variables));
+        context_.memory().allocateOnDevice(wholeWords(globals.size), AllocationKind::Variables));
     initialise(pointer, globals);
   }
   return globals_[&module] = pointer;
@@ -73,11 +80,12 @@ void Modules::initialise(std::byte* pointer, const image::Globals& globals) {
     value += reinterpret_cast<uint64_t>(pointer);
     std::memcpy(&initial[offset], &value, sizeof value);
   }
+  initial.resize(wholeWords(initial.size()));
   // All later work follows in the queue, whichever stream it is in.
   Stream stream(cudaStreamNonBlocking, nullptr);
   Transfer transfer(context_, stream, Blocking::No);
   transfer.copy({pointer}, {initial.data()}, {initial.size()}, cudaMemcpyHostToDevice);
-  transfer.fill({pointer + initial.size()}, 0, {globals.size - initial.size()});
+  transfer.fill({pointer + initial.size()}, 0, {wholeWords(globals.size) - initial.size()});
 }
 
 }  // namespace smelt::runtime

@@ -71,14 +71,13 @@ class MetalDevice final : public Device {
       run(planCopy(to, from, rows), RowKernel::Job::Copy);
       return;
     }
-    id<MTLBlitCommandEncoder> encoder = batches_.blitEncoder("memcpy");
-    for (uint64_t at = 0; at < rows.width; at += maxBlitBytes) {
+    blit("memcpy", rows.width, [&](id<MTLBlitCommandEncoder> encoder, uint64_t at, uint64_t bytes) {
       [encoder copyFromBuffer:handleOf(*from.buffer)
                  sourceOffset:from.offset + at
                      toBuffer:handleOf(*to.buffer)
             destinationOffset:to.offset + at
-                         size:std::min(maxBlitBytes, rows.width - at)];
-    }
+                         size:bytes];
+    });
   }
 
   void fill(Region to, uint8_t value, Rows rows) override {
@@ -87,12 +86,11 @@ class MetalDevice final : public Device {
       run(planFill(to, value, rows), RowKernel::Job::Fill);
       return;
     }
-    id<MTLBlitCommandEncoder> encoder = batches_.blitEncoder("memset");
-    for (uint64_t at = 0; at < rows.width; at += maxBlitBytes) {
+    blit("memset", rows.width, [&](id<MTLBlitCommandEncoder> encoder, uint64_t at, uint64_t bytes) {
       [encoder fillBuffer:handleOf(*to.buffer)
-                    range:NSMakeRange(to.offset + at, std::min(maxBlitBytes, rows.width - at))
+                    range:NSMakeRange(to.offset + at, bytes)
                     value:value];
-    }
+    });
   }
 
   std::unique_ptr<Timestamp> timestamp() override {
@@ -109,6 +107,14 @@ class MetalDevice final : public Device {
   void wait(Ticket ticket) override { batches_.progress().wait(ticket); }
 
  private:
+  /// Calls `encode(encoder, at, bytes)` to cover `total` bytes.
+  void blit(std::string_view name, uint64_t total, const auto& encode) {
+    id<MTLBlitCommandEncoder> encoder = batches_.blitEncoder(name);
+    for (uint64_t at = 0; at < total; at += maxBlitBytes) {
+      encode(encoder, at, std::min(maxBlitBytes, total - at));
+    }
+  }
+
   void run(const RowPlan& plan, RowKernel::Job job) {
     for (const RowDispatch& part : plan) {
       dispatch(rowKernel_.pipeline(job, part.unitBytes), part.blocks(),

@@ -35,7 +35,7 @@ class Encoders {
  private:
   void declareResidency();
   template <class Encoder>
-  Owned<Encoder> begin(Encoder encoder);
+  Owned<Encoder> begin(Encoder encoder, std::string_view name);
   template <class Encoder>
   void end(Owned<Encoder>& encoder);
 

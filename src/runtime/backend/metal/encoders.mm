@@ -33,7 +33,7 @@ id<MTLComputeCommandEncoder> Encoders::compute(id<MTLCommandBuffer> commands,
                                                std::string_view name) {
   if (!compute_ || isCapturing_) {
     end();
-    compute_ = begin([commands computeCommandEncoder]);
+    compute_ = begin([commands computeCommandEncoder], name);
     declared_ = nullptr;
   }
   work_.add(name);
@@ -44,7 +44,7 @@ id<MTLComputeCommandEncoder> Encoders::compute(id<MTLCommandBuffer> commands,
 id<MTLBlitCommandEncoder> Encoders::blit(id<MTLCommandBuffer> commands, std::string_view name) {
   // Nothing orders the commands of one blit encoder on untracked buffers.
   end();
-  blit_ = begin([commands blitCommandEncoder]);
+  blit_ = begin([commands blitCommandEncoder], name);
   work_.add(name);
   return blit_.get();
 }
@@ -65,8 +65,10 @@ void Encoders::declareResidency() {
 }
 
 template <class Encoder>
-Owned<Encoder> Encoders::begin(Encoder encoder) {
+Owned<Encoder> Encoders::begin(Encoder encoder, std::string_view name) {
   if (!encoder) failLoudly(cudaErrorLaunchFailure, "Metal could not make an encoder");
+  // For the messages of Metal's validation. In the end the label names all of the work.
+  [encoder setLabel:toNative(std::string(name))];
   if (isFenceUpdated_) [encoder waitForFence:fence_.get()];
   return retained(encoder);
 }
