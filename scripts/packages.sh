@@ -22,7 +22,7 @@ homebrew_packages() {
   case $1 in
     toolkit)
       echo llvm@22 cmake ninja ccache cli11 vulkan-headers vulkan-loader molten-vk \
-        spirv-headers spirv-tools
+        spirv-headers spirv-tools libomp
       ;;
     python) echo python3 ;;
     tests) echo googletest mpfr spirv-cross ;;

@@ -16,7 +16,7 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 STANDIN = BUILD / "metal_standin"
-TEST_BACKENDS = ["cpu", "vulkan"]
+TEST_BACKENDS = ["cpu", "vulkan", "metal"]
 HARDWARE = "gpu"
 VALIDATION_PREFIX = "Vulkan Validation:"
 HANG_SECONDS = 600

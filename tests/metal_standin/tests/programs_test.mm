@@ -18,9 +18,10 @@ kernel void k(device uint* out [[buffer(0)]]) { *out = value; })";
 
 void expectRejected(const std::string& body, const std::string& reason) {
   const Machine machine;
+  const std::string head = "kernel void k(device float* p [[buffer(0)]]) {";
+  ASSERT_TRUE(machine.library(head + "*p = 1; }"));
   NSError* error = nil;
-  EXPECT_FALSE(
-      machine.library("kernel void k(device float* p [[buffer(0)]]) {" + body + "}", &error));
+  EXPECT_FALSE(machine.library(head + body + "}", &error));
   EXPECT_EQ(error.code, NSInteger{MTLLibraryErrorCompileFailure});
   EXPECT_NE(message(error).find(reason), std::string::npos) << message(error);
 }
