@@ -4,9 +4,9 @@ find_path(GNUSTEP_INCLUDE_DIR Foundation/Foundation.h PATH_SUFFIXES GNUstep REQU
 find_library(GNUSTEP_LIBRARY gnustep-base REQUIRED)
 find_library(BLOCKS_LIBRARY BlocksRuntime REQUIRED)
 # The Objective-C runtime's headers lie among GCC's own, which must not hide Clang's.
-execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libobjc.so
-  OUTPUT_VARIABLE objc_library OUTPUT_STRIP_TRAILING_WHITESPACE)
-cmake_path(GET objc_library PARENT_PATH gcc_folder)
+file(GLOB gcc_folders /usr/lib/gcc/*/*)
+find_library(OBJC_LIBRARY objc HINTS ${gcc_folders} REQUIRED)
+cmake_path(GET OBJC_LIBRARY PARENT_PATH gcc_folder)
 
 # Link it to compile and run Objective-C++ against Metal.
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp api/*.cpp api/*.mm)
@@ -18,7 +18,7 @@ set(objc_flags -fblocks -fobjc-runtime=gcc -fconstant-string-class=NSConstantStr
 target_compile_options(smelt_standin PUBLIC ${objc_flags})
 # GNUstep has a _Block_copy of its own, which does not copy C++ objects. The real one goes first.
 target_link_libraries(smelt_standin PUBLIC
-  smelt_standin_shader ${BLOCKS_LIBRARY} ${GNUSTEP_LIBRARY} ${objc_library})
+  smelt_standin_shader ${BLOCKS_LIBRARY} ${GNUSTEP_LIBRARY} ${OBJC_LIBRARY})
 set_target_properties(smelt_standin PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
 # What ./dev on metal puts in the place of libsmelt.
