@@ -26,7 +26,7 @@ INLINE uint64_t add(Binary64 a, Binary64 b) {
 
 INLINE uint64_t multiply(Binary64 a, Binary64 b) {
   auto x = a.normalDigits(), y = b.normalDigits();
-  if (!(a.isNormal() && b.isNormal())) [[unlikely]] {
+  if (any(!a.isNormal(), !b.isNormal())) [[unlikely]] {
     if (hasSpecialProduct(a, b)) return specialProduct(a, b);
     x = a.normalizedDigits();
     y = b.normalizedDigits();
@@ -55,7 +55,7 @@ INLINE uint64_t divideDigits(uint64_t dividend, uint64_t divisor) {
 
 INLINE uint64_t divide(Binary64 a, Binary64 b) {
   auto x = a.normalDigits(), y = b.normalDigits();
-  if (!(a.isNormal() && b.isNormal())) [[unlikely]] {
+  if (any(!a.isNormal(), !b.isNormal())) [[unlikely]] {
     // Zero and infinity are each other's reciprocals.
     const bool inverts = b.isZero() || b.magnitude() == Binary64::infinite;
     if (hasSpecialProduct(a, b))

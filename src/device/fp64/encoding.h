@@ -9,6 +9,16 @@ namespace smelt {
 /// Named by CUDA's suffixes: to nearest, towards zero, up and down.
 enum class Mode { rn, rz, ru, rd };
 
+/// `||` and `?:` with every operand computed, since a branch costs a GPU more than these do.
+template <class... Tests>
+INLINE bool any(Tests... tests) {
+  return (int(tests) | ...);
+}
+template <class V>
+INLINE V either(bool condition, V yes, V no) {
+  return condition ? yes : no;
+}
+
 INLINE bool roundsAway(Mode mode, bool isNegative) {
   return mode == (isNegative ? Mode::rd : Mode::ru);
 }
@@ -67,7 +77,7 @@ INLINE Bits<T> nanFrom(Encoding<T> first, Rest... rest) {
   if constexpr (sizeof...(rest) == 0)
     return first.isNan() ? first.quieted() : Encoding<T>::invalid;
   else
-    return first.isNan() ? first.quieted() : nanFrom(rest...);
+    return either(first.isNan(), first.quieted(), nanFrom(rest...));
 }
 
 INLINE Uint128 joinHalves(uint64_t high, uint64_t low) { return Uint128(high) << 64 | low; }
@@ -97,7 +107,7 @@ INLINE Bits<T> roundAligned(bool isNegative, Bits<T> digits, int exponent, Mode 
   // One less than the field: the leading bit, and any carry out of it, add to that.
   int below = exponent + top + bias<T> - 1;
   if (unsigned(below) >= 2 * bias<T>) [[unlikely]] {
-    digits = below < 0 ? shiftKeepingSticky(digits, -below) : ~signMask<T>;
+    digits = either(below < 0, shiftKeepingSticky(digits, __builtin_abs(below)), ~signMask<T>);
     below = below < 0 ? 0 : 2 * bias<T> - 1;
   }
   const Word directed = roundsAway(mode, isNegative) ? extraMask : 0;

@@ -27,37 +27,38 @@ INLINE auto alignedProduct(Scaled<Bits<T>> x, Scaled<Bits<T>> y) {
 /// Whether a factor is zero, infinite or NaN.
 template <class T>
 INLINE bool hasSpecialProduct(Encoding<T> a, Encoding<T> b) {
-  return a.isZero() || b.isZero() || !a.isFinite() || !b.isFinite();
+  return any(a.isZero(), b.isZero(), !a.isFinite(), !b.isFinite());
 }
 
+/// Any finite product counts as a zero.
 template <class T>
 INLINE Bits<T> specialProduct(Encoding<T> a, Encoding<T> b) {
   const Bits<T> sign = a.sign() ^ b.sign();
-  if (a.isFinite() && b.isFinite()) return sign;
-  if (a.isNan() || b.isNan() || a.isZero() || b.isZero()) return nanFrom(a, b);
-  return sign | Encoding<T>::infinite;
+  const bool isNan = any(a.isNan(), b.isNan(), a.isZero(), b.isZero());
+  return either(any(!a.isFinite(), !b.isFinite()),
+                either(isNan, nanFrom(a, b), sign | Encoding<T>::infinite), sign);
 }
 
 /// For a sum of which a term is infinite or NaN.
 template <class T>
 INLINE Bits<T> nonFiniteSum(Encoding<T> a, Encoding<T> b) {
-  if (a.isNan() || b.isNan() || (a.bits ^ b.bits) == signMask<T>) return nanFrom(a, b);
-  return a.isFinite() ? b.bits : a.bits;
+  const bool isNan = any(a.isNan(), b.isNan(), (a.bits ^ b.bits) == signMask<T>);
+  return either(isNan, nanFrom(a, b), a.isFinite() ? b.bits : a.bits);
 }
 
 template <class T>
 INLINE Bits<T> addToSpecial(Encoding<T> product, Encoding<T> c, Mode mode) {
-  if (!product.isFinite() || !c.isFinite()) return nonFiniteSum(product, c);
-  if (!c.isZero()) return c.bits;
-  return mode == Mode::rd ? product.bits | c.bits : product.bits & c.bits;
+  const Bits<T> zero = mode == Mode::rd ? product.bits | c.bits : product.bits & c.bits;
+  return either(any(!product.isFinite(), !c.isFinite()), nonFiniteSum(product, c),
+                c.isZero() ? zero : c.bits);
 }
 
 template <class T>
 INLINE Bits<T> fusedMultiplyAdd(Encoding<T> a, Encoding<T> b, Encoding<T> c, Mode mode = Mode::rn) {
   auto x = a.normalDigits(), y = b.normalDigits();
-  if (!(a.isNormal() && b.isNormal() && c.isFinite())) [[unlikely]] {
-    if (hasSpecialProduct(a, b)) return addToSpecial<T>({specialProduct(a, b)}, c, mode);
-    if (!c.isFinite()) return c.isNan() ? c.quieted() : c.bits;
+  if (any(!a.isNormal(), !b.isNormal(), !c.isFinite())) [[unlikely]] {
+    if (any(hasSpecialProduct(a, b), !c.isFinite()))
+      return addToSpecial<T>({specialProduct(a, b)}, c, mode);
     x = a.normalizedDigits();
     y = b.normalizedDigits();
   }
@@ -74,11 +75,11 @@ INLINE Bits<T> fusedMultiplyAdd(Encoding<T> a, Encoding<T> b, Encoding<T> c, Mod
   const Wide second = shiftKeepingSticky(productLeads ? addend : product, __builtin_abs(gap));
 
   const bool productIsNegative = a.isNegative() != b.isNegative();
-  const Wide sum = productIsNegative == c.isNegative() ? first + second : first - second;
-  if (sum == 0) return mode == Mode::rd ? signMask<T> : 0;
+  const Wide sum = first + either(productIsNegative == c.isNegative(), second, -second);
   const bool flips = sum >> top;
-  return roundDigits<T>((productLeads ? productIsNegative : c.isNegative()) != flips,
-                        flips ? -sum : sum, productExponent - atMost(gap, 0), mode);
+  const bool isNegative = either(productLeads, productIsNegative, c.isNegative()) != flips;
+  return roundDigits<T>(either(sum == 0, mode == Mode::rd, isNegative), either(flips, -sum, sum),
+                        productExponent - atMost(gap, 0), mode);
 }
 
 }  // namespace smelt
