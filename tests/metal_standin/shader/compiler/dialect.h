@@ -1,0 +1,28 @@
+// The parts of the front end that make MSL out of C++ for OpenCL.
+#pragma once
+
+#include <string>
+
+#include <clang/AST/ASTContext.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+
+#include "shader/compiler/signature.h"
+
+namespace standin::shader::compiler {
+
+// Respells what no macro can: `coherent`, `vec<bool, N>` and `#pragma METAL`. Lines keep their numbers.
+std::string respell(const std::string& source);
+
+// Reports what Clang accepts and MSL does not.
+void checkRules(clang::ASTContext& context);
+
+// Reports kernel arguments and function constants that are declared wrongly.
+Signatures readSignatures(clang::ASTContext& context, clang::CodeGenerator& generator);
+
+inline void reportError(clang::ASTContext& context, clang::SourceLocation place,
+                        const std::string& message) {
+  clang::DiagnosticsEngine& engine = context.getDiagnostics();
+  engine.Report(place, engine.getCustomDiagID(clang::DiagnosticsEngine::Error, "%0")) << message;
+}
+
+}  // namespace standin::shader::compiler
