@@ -52,6 +52,7 @@ class FunctionEmitter {
     }
     begin(writer_.newId());
     declareVariables(function);
+    fillArrays(function);
     emitRegion(function.body);
     end(OpUnreachable);
     body_.emit(OpFunctionEnd);
@@ -61,23 +62,52 @@ class FunctionEmitter {
 
  private:
   void declareVariables(const shader::Function& function) {
-    const auto declare = [&](const Instruction& variable, Id type, bool startsAsZero) {
-      constexpr auto storage = spv::StorageClass::Function;
-      Words operands = {storage};
-      if (startsAsZero) operands.emplace_back(writer_.global(OpConstantNull, type, {}));
-      const Id id = body_.compute(OpVariable, writer_.pointerTo(storage, type), operands);
+    const auto declare = [&](const Instruction& variable, Id type) {
+      const Id id = newVariable(type);
       writer_.name(id, variable.name);
       body_.ids[&variable] = id;
     };
     for (const Instruction* array : function.arrays) {
-      const Id type =
-          writer_.type(OpTypeArray, {writer_.typeOf(array->type), writer_.word(array->immediate)});
-      declare(*array, type, !array->operands.empty());
+      declare(*array, writer_.type(OpTypeArray,
+                                   {writer_.typeOf(array->type), writer_.word(array->immediate)}));
     }
     shader::walk(function.body, [&](const Instruction& each) {
       if (each.op == Op::Variable || each.op == Op::LoopVariable || goesThroughVariable(each))
-        declare(each, writer_.typeOf(each.type), false);
+        declare(each, writer_.typeOf(each.type));
     });
+  }
+
+  Id newVariable(Id type) {
+    constexpr auto storage = spv::StorageClass::Function;
+    return body_.compute(OpVariable, writer_.pointerTo(storage, type), {storage});
+  }
+
+  /// With loops, since NVIDIA's driver fails to build a large array that has an initialiser.
+  void fillArrays(const shader::Function& function) {
+    const Id word = writer_.wordType();
+    Id counter = 0;
+    for (const Instruction* array : function.arrays) {
+      if (array->operands.empty()) continue;
+      if (counter == 0) counter = newVariable(word);
+      body_.emit(OpStore, {counter, writer_.word(0)});
+      emitLoop([&] {
+        const Id index = body_.compute(OpLoad, word, {counter});
+        const Id pointer =
+            writer_.pointerTo(spv::StorageClass::Function, writer_.typeOf(array->type));
+        body_.emit(OpStore, {body_.compute(OpAccessChain, pointer, {body_.idOf(array), index}),
+                             body_.idOf(array->operands[0])});
+        const Id next = body_.compute(OpIAdd, word, {index, writer_.word(1)});
+        body_.emit(OpStore, {counter, next});
+        breakIf(body_.compute(OpUGreaterThanEqual, writer_.typeOf({Scalar::Bool}),
+                              {next, writer_.word(array->immediate)}));
+      });
+    }
+  }
+
+  void breakIf(Id condition) {
+    const Id rest = writer_.newId();
+    end(OpBranchConditional, {condition, loopExit_, rest});
+    begin(rest);
   }
 
   [[nodiscard]] bool goesThroughVariable(const Instruction& instruction) const {
@@ -121,7 +151,7 @@ class FunctionEmitter {
         emitIf(instruction);
         break;
       case Op::Loop:
-        emitLoop(instruction);
+        emitLoop([&] { emitRegion(instruction.body); });
         break;
       case Op::Break:
         end(OpBranch, {loopExit_});
@@ -158,7 +188,7 @@ class FunctionEmitter {
     begin(merge);
   }
 
-  void emitLoop(const Instruction& loop) {
+  void emitLoop(llvm::function_ref<void()> emitBody) {
     const Id header = writer_.newId();
     const Id start = writer_.newId();
     const Id latch = writer_.newId();
@@ -168,7 +198,7 @@ class FunctionEmitter {
     body_.emit(OpLoopMerge, {loopExit_, latch, spv::LoopControlMask::MaskNone});
     end(OpBranch, {start});
     begin(start);
-    emitRegion(loop.body);
+    emitBody();
     end(OpBranch, {latch});
     begin(latch);
     end(OpBranch, {header});

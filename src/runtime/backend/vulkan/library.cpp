@@ -43,8 +43,8 @@ std::optional<Instance> createInstance(PFN_vkGetInstanceProcAddr find) {
 
 /// A loader that finds no driver makes no instance, and MoltenVK also works without one.
 std::optional<Instance> findInstance() {
-  for (const auto& name : platform::vulkanLoaderNames()) {
-    void* library = dlopen(std::string(name).c_str(), RTLD_NOW | RTLD_LOCAL);
+  for (const std::string& name : platform::vulkanLoaderNames()) {
+    void* library = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
     void* find = library ? dlsym(library, "vkGetInstanceProcAddr") : nullptr;
     if (!find) continue;
     if (auto created = createInstance(reinterpret_cast<PFN_vkGetInstanceProcAddr>(find)))
