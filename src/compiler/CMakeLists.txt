@@ -1,6 +1,6 @@
 find_path(SMELT_SPIRV_INCLUDE_DIR spirv/unified1/spirv.hpp11 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp lower/*.cpp shader/*.cpp emit/*/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp lower/*.cpp ptx/*.cpp shader/*.cpp emit/*/*.cpp)
 add_library(smelt_compiler STATIC ${sources})
 target_include_directories(smelt_compiler PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(smelt_compiler SYSTEM PRIVATE ${SMELT_SPIRV_INCLUDE_DIR})

@@ -11,6 +11,8 @@ using namespace llvm;
 namespace {
 
 bool ordersThreads(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  if (call != nullptr && call->isInlineAsm() && call->mayHaveSideEffects()) return true;
   return synchronizes(instruction) || instruction.isAtomic() || instruction.isVolatile();
 }
 
