@@ -26,5 +26,6 @@
 #include "smelt/device/rounding.h"
 #include "smelt/device/simd.h"
 #include "smelt/device/synchronization.h"
+#include "smelt/device/textures.h"
 #include "smelt/device/warp.h"
 #endif

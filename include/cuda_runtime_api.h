@@ -162,6 +162,9 @@ __SMELT_API cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t st
 
 __SMELT_API cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block,
                                          void** arguments, size_t sharedBytes, cudaStream_t stream);
+__SMELT_API cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block,
+                                                    void** arguments, size_t sharedBytes,
+                                                    cudaStream_t stream);
 __SMELT_API cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes* attributes,
                                               const void* kernel);
 __SMELT_API cudaError_t cudaFuncSetAttribute(const void* kernel, enum cudaFuncAttribute attribute,
@@ -185,5 +188,9 @@ __SMELT_API unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t s
                                                  cudaStream_t stream = 0);
 }
 #endif
+
+#include "smelt/api/graphs.h"
+#include "smelt/api/managed.h"
+#include "smelt/api/textures.h"
 
 #undef __SMELT_DEFAULT

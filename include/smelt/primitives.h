@@ -13,6 +13,9 @@ __SMELT_PURE unsigned __smelt_thread_rank();
 /// Waits for every thread of the block that has not exited, and orders their memory accesses.
 __SMELT_COLLECTIVE void __smelt_barrier();
 
+/// The same for every thread of the grid.
+__SMELT_COLLECTIVE void __smelt_grid_sync();
+
 /// Each of these waits for the lanes in `mask` that have not exited. A shuffle from a lane that
 /// takes no part gives 0: CUDA leaves it undefined, but NVIDIA's own samples rely on that.
 __SMELT_COLLECTIVE void __smelt_warp_barrier(unsigned mask);
@@ -24,6 +27,9 @@ __SMELT_COLLECTIVE unsigned __smelt_active_mask();
 
 /// Ends the calling thread.
 __attribute__((device, noreturn, nothrow)) void __smelt_exit();
+
+/// The bits of the nearest half.
+__SMELT_PURE unsigned short __smelt_float_to_half(float x);
 
 /// The hardware's own approximations, with Vulkan's error bounds or better. They may flush
 /// subnormals. Sine and cosine are good to 2^-11, absolute, within [-pi, pi].

@@ -107,15 +107,22 @@ llvm::Error addGpuForms(const llvm::Module& module, const lower::Context& contex
                         image::Image& image) {
   Kernels all;
   for (image::Kernel& kernel : image.kernels) all[kernel.name] = &kernel;
-  for (const lower::Target& target : {lower::nativeVulkanTarget, lower::moltenVkTarget,
-                                      lower::portableVulkanTarget, lower::metalTarget}) {
-    if (llvm::Error error = addForms(module, context, target, all)) return error;
-  }
+  if (llvm::Error error = addForms(module, context, lower::nativeVulkanTarget, all)) return error;
+
   Kernels wide;
-  for (image::Kernel& kernel : image.kernels) {
-    if (needsDoubles(kernel)) wide[kernel.name] = &kernel;
+  Kernels narrow;
+  for (image::Kernel& kernel : image.kernels)
+    (needsDoubles(kernel) ? wide : narrow)[kernel.name] = &kernel;
+  // The hardware's doubles are worth more than its warps.
+  const std::pair<lower::Target, const Kernels&> others[] = {{lower::portableVulkanTarget, wide},
+                                                             {lower::moltenVkTarget, all},
+                                                             {lower::portableVulkanTarget, narrow},
+                                                             {lower::minimalVulkanTarget, wide},
+                                                             {lower::metalTarget, all}};
+  for (const auto& [target, kernels] : others) {
+    if (llvm::Error error = addForms(module, context, target, kernels)) return error;
   }
-  return addForms(module, context, lower::minimalVulkanTarget, wide);
+  return llvm::Error::success();
 }
 
 }  // namespace smelt

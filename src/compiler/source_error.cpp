@@ -8,11 +8,6 @@
 namespace smelt {
 namespace {
 
-bool isLibraryHeader(llvm::StringRef path) {
-  return path.contains("include/smelt/") || path.contains("include/c++/") ||
-         path.contains("lib/clang/");
-}
-
 /// The innermost of the inlined calls that the user wrote.
 const llvm::DILocation* usersLocation(const llvm::DILocation* location) {
   while (location->getInlinedAt() != nullptr &&
@@ -38,6 +33,11 @@ std::string placeOf(const llvm::Instruction& where) {
 }
 
 }  // namespace
+
+bool isLibraryHeader(llvm::StringRef path) {
+  return path.contains("include/smelt/") || path.contains("include/c++/") ||
+         path.contains("lib/clang/");
+}
 
 char SourceError::ID = 0;
 

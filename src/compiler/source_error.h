@@ -28,6 +28,9 @@ class SourceError : public llvm::ErrorInfo<SourceError> {
   std::string text_;
 };
 
+/// Whether a file is Smelt's or the C++ library's, and not the user's.
+bool isLibraryHeader(llvm::StringRef path);
+
 /// An error at the line of the user's source from which `where` came.
 llvm::Error errorAt(const llvm::Instruction& where, const llvm::Twine& message);
 llvm::Error errorAt(const llvm::Function& where, const llvm::Twine& message);

@@ -23,6 +23,7 @@ struct Request {
   std::string target = "native";
   std::string output = "llvm";
   std::string cpu;
+  Fp64Mode fp64 = Fp64Mode::Exact;
   bool isFastMath = false;
   bool movesShared = false;
   bool printsEach = false;
@@ -60,6 +61,7 @@ void printFacts(const lower::Context& context) {
         << ", max threads " << kernel.maxThreadsPerBlock << ", features " << code.features
         << (kernel.writesLog ? ", writes log" : "") << (kernel.spins ? ", spins" : "") << '\n';
   }
+  for (const std::string& warning : context.warnings) out << "; " << warning << '\n';
   for (const image::Symbol& symbol : context.globals.symbols) {
     out << "; symbol " << symbol.name << " at " << symbol.offset << ", size " << symbol.size
         << '\n';
@@ -110,7 +112,8 @@ llvm::Error run(const Request& request) {
                                         .hostTriple = llvm::Triple(llvm::sys::getProcessTriple()),
                                         .cpu = request.cpu,
                                         .preciseDivide = !request.isFastMath,
-                                        .preciseSqrt = !request.isFastMath},
+                                        .preciseSqrt = !request.isFastMath,
+                                        .fp64 = request.fp64},
                             .machine = machine->get(),
                             .target = targets().at(request.target),
                             .afterEachPass = [&](llvm::StringRef pass, llvm::Module& changed) {
@@ -136,6 +139,9 @@ int parseAndRun(int argc, char** argv) {
   app.add_option("--print", request.output, "With 'spirv' or 'msl', the last kernel")
       ->check(CLI::IsMember({"llvm", "shader", "spirv", "msl", "cpu"}));
   app.add_option("--cpu", request.cpu, "The processor for --print=cpu");
+  const std::map<std::string, Fp64Mode> modes = {
+      {"exact", Fp64Mode::Exact}, {"fast", Fp64Mode::Fast}, {"float", Fp64Mode::Float}};
+  app.add_option("--fp64", request.fp64)->transform(CLI::CheckedTransformer(modes));
   app.add_flag("--fast-math", request.isFastMath, "As -prec-div=false -prec-sqrt=false");
   app.add_flag("--move-shared", request.movesShared, "Keep shared memory in the workspace");
   app.add_flag("--print-each", request.printsEach,

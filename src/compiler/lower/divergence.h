@@ -31,6 +31,11 @@ class Divergence {
     return partial_.contains(instruction.getParent());
   }
 
+  /// Whether the threads that compute `value` together may get different results.
+  [[nodiscard]] bool differs(const llvm::Instruction& value) const {
+    return divergent_.contains(&value);
+  }
+
   [[nodiscard]] llvm::ArrayRef<Split> splits() const { return splits_; }
 
  private:

@@ -108,6 +108,12 @@ class Expander {
   }
 
   Value* swapBytes() {
+    if (type_->isIntegerTy(16)) {
+      // NVIDIA's driver recognises the usual shifts, and then leaves stray bits above the result.
+      Value* twice = builder_.CreateMul(builder_.CreateZExt(x_, builder_.getInt32Ty()),
+                                        builder_.getInt32(0x10001));
+      return extractBits(builder_, twice, 8, builder_.getInt16Ty());
+    }
     Value* result = number(0);
     for (unsigned bit = 0; bit < bits_; bit += 8) {
       Value* byte = builder_.CreateAnd(builder_.CreateLShr(x_, bit), 0xff);

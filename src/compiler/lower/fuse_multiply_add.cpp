@@ -30,6 +30,9 @@ Value* fuse(IRBuilder<>& builder, BinaryOperator& sum) {
   Value* addend = sum.getOperand(takeLeft ? 1 : 0);
   if (subtracts && takeLeft) addend = builder.CreateFNeg(addend);
   if (subtracts && !takeLeft) factor = builder.CreateFNeg(factor);
+  FastMathFlags flags;
+  flags.setAllowContract();  // It goes on marking the user's arithmetic, as against the library's.
+  builder.setFastMathFlags(flags);
   return builder.CreateIntrinsic(sum.getType(), Intrinsic::fmuladd,
                                  {factor, product->getOperand(1), addend});
 }

@@ -37,12 +37,10 @@ Align alignmentOf(const GlobalVariable* variable) {
 }
 
 Layout computeLayout(Function& kernel) {
-  SharedVariables used;
-  for (Instruction& instruction : instructions(kernel)) findSharedVariables(instruction, used);
-  used.remove(sharedMemory(*kernel.getParent()));
   // Largest alignment first, which leaves no gaps.
   std::multimap<Align, GlobalVariable*, std::greater<>> byAlignment;
-  for (GlobalVariable* variable : used) byAlignment.emplace(alignmentOf(variable), variable);
+  for (GlobalVariable* variable : sharedVariables(kernel))
+    byAlignment.emplace(alignmentOf(variable), variable);
   const auto variables = make_second_range(byAlignment);
 
   Layout layout;
@@ -62,6 +60,13 @@ Layout computeLayout(Function& kernel) {
 }
 
 }  // namespace
+
+SmallVector<GlobalVariable*> sharedVariables(Function& kernel) {
+  SharedVariables used;
+  for (Instruction& instruction : instructions(kernel)) findSharedVariables(instruction, used);
+  used.remove(sharedMemory(*kernel.getParent()));
+  return used.takeVector();
+}
 
 uint64_t staticSharedBytes(Function& kernel) { return computeLayout(kernel).staticBytes; }
 

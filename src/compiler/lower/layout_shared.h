@@ -8,6 +8,9 @@ namespace smelt::lower {
 /// every `extern __shared__` array names its start.
 void layoutShared(llvm::Function& function, Context& context);
 
+/// The __shared__ variables that the kernel uses. The dynamic ones are declarations.
+llvm::SmallVector<llvm::GlobalVariable*> sharedVariables(llvm::Function& kernel);
+
 /// The size of the __shared__ variables that the kernel uses.
 uint64_t staticSharedBytes(llvm::Function& kernel);
 

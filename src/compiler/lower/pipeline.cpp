@@ -3,11 +3,14 @@
 #include "compiler/llvm_passes.h"
 #include "compiler/lower/access_as_words.h"
 #include "compiler/lower/allow_approximations.h"
+#include "compiler/lower/approximate_doubles.h"
 #include "compiler/lower/avoid_constant_zero_divisor.h"
 #include "compiler/lower/avoid_lavapipe_rounding.h"
 #include "compiler/lower/check_supported.h"
 #include "compiler/lower/choose_unrolling.h"
 #include "compiler/lower/copy_written_arguments.h"
+#include "compiler/lower/count_clock.h"
+#include "compiler/lower/defer_double_math.h"
 #include "compiler/lower/derive_indices.h"
 #include "compiler/lower/describe_kernel.h"
 #include "compiler/lower/dispatch_generic_accesses.h"
@@ -18,6 +21,7 @@
 #include "compiler/lower/expand_float_intrinsics.h"
 #include "compiler/lower/expand_integer_intrinsics.h"
 #include "compiler/lower/expand_memory_intrinsics.h"
+#include "compiler/lower/expand_ptx.h"
 #include "compiler/lower/expand_signed_remainder.h"
 #include "compiler/lower/expand_variadics.h"
 #include "compiler/lower/flatten_pointers.h"
@@ -31,6 +35,7 @@
 #include "compiler/lower/lower_arguments.h"
 #include "compiler/lower/lower_doubles.h"
 #include "compiler/lower/lower_exits.h"
+#include "compiler/lower/lower_halves.h"
 #include "compiler/lower/lower_indirect_calls.h"
 #include "compiler/lower/lower_printf.h"
 #include "compiler/lower/lower_synchronization.h"
@@ -48,8 +53,10 @@
 #include "compiler/lower/separate_returns.h"
 #include "compiler/lower/simplify_booleans.h"
 #include "compiler/lower/split_accesses.h"
+#include "compiler/lower/split_at_grid_syncs.h"
 #include "compiler/lower/split_composites.h"
 #include "compiler/lower/split_wide_integers.h"
+#include "compiler/lower/translate_addresses.h"
 #include "compiler/lower/unify_array_types.h"
 #include "compiler/lower/use_software_arithmetic.h"
 #include "compiler/lower/warn_about_doubles.h"
@@ -101,6 +108,7 @@ constexpr auto commonSteps = std::to_array<Step>({
     {"lower-printf", each<lowerPrintf>},
     {"expand-variadics", whole<expandVariadics>},
     {"warn-about-doubles", each<warnAboutDoubles>},
+    {"defer-double-math", whole<deferDoubleMath>},
     {"merge-dynamic-shared", whole<mergeDynamicShared>},
     {"allow-approximations", each<allowApproximations>},
     prepareInliningStep,
@@ -110,9 +118,11 @@ constexpr auto commonSteps = std::to_array<Step>({
     mapNvvmStep,
     {"drop-restrict-in-functions", whole<dropRestrictInFunctions>},
     inlineAll,
+    // After inlining, since one asm may leave a register or a carry to the next.
+    {"expand-ptx", each<expandPtx>},
     {"drop-restrict-in-kernels", whole<dropRestrictInKernels>},
     // The fewer values a recursive function has, the less it must save.
-    {"function(early-cse,instcombine<no-verify-fixpoint>)"},
+    {"function(sroa,early-cse,instcombine<no-verify-fixpoint>)"},
     {"remove-recursion", whole<removeRecursion>},
     // Mapping adds calls of the library, whose own code needs mapping in turn.
     linkStep,
@@ -146,9 +156,11 @@ constexpr auto commonSteps = std::to_array<Step>({
     {"function(loop-simplify,lcssa)"},
     // While each loop still shows the range of its counter.
     {"guard-shifts", each<guardShifts>},
+    {"split-at-grid-syncs", whole<splitAtGridSyncs>},
 });
 
 constexpr auto targetSteps = std::to_array<Step>({
+    {"count-clock", each<countClock>},
     {"choose-unrolling", each<chooseUnrolling>},
     unrollMarked,
     {"function(separate-const-offset-from-gep,early-cse,dce,lower-switch,loop-simplify,lcssa)"},
@@ -160,6 +172,8 @@ constexpr auto targetSteps = std::to_array<Step>({
     // After lower-synchronization, which would take its loops for ones that wait on the user's
     // code.
     {"lock-wide-atomics", each<lockWideAtomics>},
+    {"lower-halves", whole<lowerHalves>},
+    {"approximate-doubles", whole<approximateDoubles>},
     {"use-software-arithmetic", each<useSoftwareArithmetic>},
     // For the routines that those have called.
     linkStep,
@@ -196,6 +210,7 @@ constexpr auto targetSteps = std::to_array<Step>({
     {"expand-constant-expressions", each<expandConstantExpressions>},
     {"dispatch-generic-accesses", each<dispatchGenericAccesses>},
     {"pool-locals", each<poolLocals>},
+    {"translate-addresses", each<translateAddresses>},
     {"flatten-pointers", each<flattenPointers>},
     {"place-arguments", each<placeArguments>},
     {"expand-atomics", each<expandAtomics>},

@@ -71,7 +71,7 @@ class AccessSplitter {
     SmallVector<std::pair<Type*, uint64_t>> pieces;
     while (offset < end) {
       const uint64_t size =
-          std::min({bit_floor(end - offset), alignmentAt(offset).value(), sizeof(uint64_t)});
+          std::min<uint64_t>({bit_floor(end - offset), alignmentAt(offset).value(), sizeof(uint64_t)});
       pieces.emplace_back(builder_.getIntNTy(size * 8), offset);
       offset += size;
     }
