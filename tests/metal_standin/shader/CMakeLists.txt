@@ -12,8 +12,9 @@ target_include_directories(standin_shader_compiler PRIVATE ..)
 target_link_libraries(standin_shader_compiler PRIVATE smelt_llvm ${SMELT_CLANG_LIBRARY})
 target_compile_definitions(standin_shader_compiler PRIVATE
   ${include_folder} "STANDIN_LINKER=\"${SMELT_STANDIN_LINKER}\"")
-# Nearly all of its time is spent inside LLVM's libraries, so it may as well build quickly.
-target_compile_options(standin_shader_compiler PRIVATE -O0)
+# Nearly all of its time is spent inside LLVM's libraries, so it may as well build quickly. Its
+# unoptimised copies of inline functions must not replace theirs.
+target_compile_options(standin_shader_compiler PRIVATE -O0 -fvisibility-inlines-hidden)
 target_precompile_headers(standin_shader_compiler PRIVATE
   <clang/AST/ASTContext.h> <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>)
 
@@ -35,4 +36,5 @@ if(SMELT_TESTS)
   target_link_libraries(standin_shader_tests PRIVATE smelt_standin_shader GTest::gtest_main)
   target_compile_options(standin_shader_tests PRIVATE -O0)
   target_precompile_headers(standin_shader_tests PRIVATE <gtest/gtest.h>)
+  add_test(NAME standin_shader COMMAND standin_shader_tests)
 endif()

@@ -42,18 +42,12 @@ enum Builtin {
 constexpr Builtin firstScalarBuiltin = ThreadIndexInThreadgroup;
 
 constexpr std::array<const char*, BuiltinCount> builtinNames = {
-    "thread_position_in_grid",
-    "thread_position_in_threadgroup",
-    "threadgroup_position_in_grid",
-    "threads_per_grid",
-    "threads_per_threadgroup",
-    "dispatch_threads_per_threadgroup",
-    "threadgroups_per_grid",
-    "thread_index_in_threadgroup",
-    "thread_index_in_simdgroup",
-    "simdgroup_index_in_threadgroup",
-    "simdgroups_per_threadgroup",
-    "threads_per_simdgroup",
+    "thread_position_in_grid",      "thread_position_in_threadgroup",
+    "threadgroup_position_in_grid", "threads_per_grid",
+    "threads_per_threadgroup",      "dispatch_threads_per_threadgroup",
+    "threadgroups_per_grid",        "thread_index_in_threadgroup",
+    "thread_index_in_simdgroup",    "simdgroup_index_in_threadgroup",
+    "simdgroups_per_threadgroup",   "threads_per_simdgroup",
     "thread_execution_width",
 };
 

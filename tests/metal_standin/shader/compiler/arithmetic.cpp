@@ -66,8 +66,9 @@ void guardConversion(CastInst& conversion) {
                         builder.CreateFCmpOLT(whole, ConstantFP::get(real, end)));
   Value* otherwise = builder.CreateSelect(builder.CreateFCmpUNO(value, value),
                                           Constant::getNullValue(type), garbage(type));
-  replace(conversion, builder.CreateSelect(
-                          fits, builder.CreateCast(conversion.getOpcode(), value, type), otherwise));
+  replace(conversion,
+          builder.CreateSelect(fits, builder.CreateCast(conversion.getOpcode(), value, type),
+                               otherwise));
 }
 
 // What may be fused is fused, whatever the host's processor prefers.

@@ -40,10 +40,12 @@ class MetalAttribute : public clang::ParsedAttrInfo {
   AttrHandling handleDeclAttribute(clang::Sema& sema, clang::Decl* declaration,
                                    const clang::ParsedAttr& attribute) const override {
     const llvm::StringRef name = attribute.getAttrName()->getName();
-    const bool takesNumber = name != kernelAttribute && !llvm::is_contained(abi::builtinNames, name);
+    const bool takesNumber =
+        name != kernelAttribute && !llvm::is_contained(abi::builtinNames, name);
     clang::Expr* number = numberOf(sema, attribute);
     if (!appliesTo(name, *declaration) || takesNumber != (number != nullptr)) {
-      reportError(sema.Context, attribute.getLoc(), "attribute is misplaced or has wrong arguments");
+      reportError(sema.Context, attribute.getLoc(),
+                  "attribute is misplaced or has wrong arguments");
       return AttributeNotApplied;
     }
     if (name == kernelAttribute) {
@@ -191,13 +193,13 @@ class SignatureReader {
   Parameter readMemory(const clang::ParmVarDecl& declaration) {
     const clang::QualType pointee = declaration.getType()->getPointeeType();
     if (pointee.isNull()) {
-      require(false, declaration, "a kernel argument is a pointer, a reference or a built-in input");
+      require(false, declaration,
+              "a kernel argument is a pointer, a reference or a built-in input");
       return {};
     }
-    Parameter parameter{
-        pointee.getAddressSpace() == LangAS::opencl_local ? Parameter::Threadgroup
-                                                          : Parameter::Buffer,
-        {.name = declaration.getNameAsString()}};
+    Parameter parameter{pointee.getAddressSpace() == LangAS::opencl_local ? Parameter::Threadgroup
+                                                                          : Parameter::Buffer,
+                        {.name = declaration.getNameAsString()}};
     if (!pointee->isIncompleteType()) {
       parameter.argument.bytes = context_.getTypeSize(pointee) / 8;
       parameter.argument.alignment = context_.getTypeAlign(pointee) / 8;

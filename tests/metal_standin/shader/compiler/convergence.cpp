@@ -75,8 +75,7 @@ bool waits(const Instruction& instruction) {
 
 class PositionTracker {
  public:
-  explicit PositionTracker(Function& function)
-      : dominators_(function), loops_(dominators_) {
+  explicit PositionTracker(Function& function) : dominators_(function), loops_(dominators_) {
     uint64_t rank = 0;
     for (const Instruction& instruction : instructions(function)) {
       if (isa<CallInst>(instruction) || instruction.isTerminator()) ranks_[&instruction] = ++rank;
@@ -97,8 +96,8 @@ class PositionTracker {
     SmallVector<Value*> steps;
     for (const auto& [loop, extent] : extents_) {
       if (!encloses(*loop, extent, site)) continue;
-      steps.push_back(builder.CreateOr(
-          builder.CreateZExt(iterationOf(*loop), builder.getInt64Ty()), stepOf(*loop->getHeader())));
+      steps.push_back(builder.CreateOr(builder.CreateZExt(iterationOf(*loop), builder.getInt64Ty()),
+                                       stepOf(*loop->getHeader())));
     }
     steps.push_back(builder.getInt64(stepOf(site)));
     Value* count = builder.getInt32(steps.size());
@@ -116,9 +115,7 @@ class PositionTracker {
   using Extent = std::pair<Place, Place>;
 
   static Place placeOf(const DILocation& location) {
-    const DILocation* outermost = &location;
-    while (outermost->getInlinedAt() != nullptr) outermost = outermost->getInlinedAt();
-    return {outermost->getLine(), outermost->getColumn()};
+    return {location.getLine(), location.getColumn()};
   }
 
   static Extent extentOf(const Loop& loop) {

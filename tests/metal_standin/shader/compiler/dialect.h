@@ -10,7 +10,8 @@
 
 namespace standin::shader::compiler {
 
-// Respells what no macro can: `coherent`, `vec<bool, N>` and `#pragma METAL`. Lines keep their numbers.
+// Respells what no macro can: `coherent`, `vec<bool, N>` and `#pragma METAL`. Lines keep their
+// numbers.
 std::string respell(const std::string& source);
 
 // Reports what Clang accepts and MSL does not.

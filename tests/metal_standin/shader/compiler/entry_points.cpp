@@ -18,8 +18,9 @@ void publish(GlobalValue& value, const Twine& name) {
 // An empty abi::Entry.
 Function* addFunction(Module& module, const Twine& name) {
   LLVMContext& context = module.getContext();
-  Function* function = Function::Create(FunctionType::get(Type::getVoidTy(context), PointerType::getUnqual(context), false),
-                                        GlobalValue::ExternalLinkage, "", module);
+  Function* function = Function::Create(
+      FunctionType::get(Type::getVoidTy(context), PointerType::getUnqual(context), false),
+      GlobalValue::ExternalLinkage, "", module);
   publish(*function, name);
   function->addFnAttr("denormal-fp-math", "preserve-sign,preserve-sign");
   ReturnInst::Create(context, BasicBlock::Create(context, "", function));

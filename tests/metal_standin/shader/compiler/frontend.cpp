@@ -126,7 +126,6 @@ constexpr const char* arguments[] = {
     "-Werror=unknown-attributes",
     "-Werror=return-type",
     "-Werror=c++20-extensions",
-    "-Werror=vla-cxx-extension",
     sourceName,
 };
 

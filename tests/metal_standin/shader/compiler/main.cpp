@@ -142,9 +142,8 @@ void writeSharedObject(Module& module, TargetMachine& machine, const std::string
     passes.run(module);
   }
   std::string message;
-  const int status =
-      sys::ExecuteAndWait(STANDIN_LINKER, {STANDIN_LINKER, "-shared", "-o", path, objectPath}, {},
-                          {}, 0, 0, &message);
+  const int status = sys::ExecuteAndWait(
+      STANDIN_LINKER, {STANDIN_LINKER, "-shared", "-o", path, objectPath}, {}, {}, 0, 0, &message);
   if (sys::fs::remove(objectPath) || status != 0) fail("linking failed. " + message);
 }
 

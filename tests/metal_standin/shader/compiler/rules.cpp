@@ -16,10 +16,9 @@ using clang::LangAS;
 bool isMissingType(clang::QualType type) {
   const auto* builtin = type->getAs<clang::BuiltinType>();
   using Type = clang::BuiltinType;
-  return builtin != nullptr &&
-         llvm::is_contained({Type::LongLong, Type::ULongLong, Type::Int128, Type::UInt128,
-                             Type::Double, Type::LongDouble},
-                            builtin->getKind());
+  return builtin != nullptr && llvm::is_contained({Type::LongLong, Type::ULongLong, Type::Int128,
+                                                   Type::UInt128, Type::Double, Type::LongDouble},
+                                                  builtin->getKind());
 }
 
 bool isOutsideThread(LangAS space) {
@@ -126,7 +125,8 @@ class Rules : public clang::DynamicRecursiveASTVisitor {
     if (variable->getType()->isDependentType()) return true;
     return forbid((variable->isFileVarDecl() || variable->getStorageClass() == clang::SC_Static) &&
                       space != LangAS::opencl_constant,
-                  place, "a program-scope or static variable must be in the constant address space");
+                  place,
+                  "a program-scope or static variable must be in the constant address space");
   }
 
   bool VisitFunctionDecl(clang::FunctionDecl* function) override {
@@ -153,7 +153,7 @@ class Rules : public clang::DynamicRecursiveASTVisitor {
 
   bool checkPointee(clang::TypeLoc type) {
     const clang::QualType pointee = type.getType()->getPointeeType();
-    if (pointee->isDependentType() || pointee->getContainedAutoType() != nullptr) return true;
+    if (pointee->getContainedAutoType() != nullptr) return true;
     const LangAS space = pointee.getAddressSpace();
     return forbid(!isOutsideThread(space) && space != LangAS::opencl_private, type.getEndLoc(),
                   "a pointer or reference must have an explicit address space qualifier");

@@ -40,11 +40,25 @@ float reciprocalRoot(float x) { return static_cast<float>(1 / std::sqrt(double{x
 
 void connectMath(void* sharedObject) {
   using Unary = std::pair<const char*, float (*)(float)>;
-  for (const auto& [name, function] : std::initializer_list<Unary>{
-           {"sin", sinf}, {"cos", cosf}, {"tan", tanf}, {"asin", asinf}, {"acos", acosf}, {"atan", atanf},
-           {"sinh", sinhf}, {"cosh", coshf}, {"tanh", tanhf}, {"asinh", asinhf}, {"acosh", acoshf}, {"atanh", atanhf},
-           {"exp", expf}, {"exp2", exp2f}, {"exp10", exp10f}, {"log", logf}, {"log2", log2f}, {"log10", log10f},
-           {"rsqrt", reciprocalRoot}}) {
+  for (const auto& [name, function] : std::initializer_list<Unary>{{"sin", sinf},
+                                                                   {"cos", cosf},
+                                                                   {"tan", tanf},
+                                                                   {"asin", asinf},
+                                                                   {"acos", acosf},
+                                                                   {"atan", atanf},
+                                                                   {"sinh", sinhf},
+                                                                   {"cosh", coshf},
+                                                                   {"tanh", tanhf},
+                                                                   {"asinh", asinhf},
+                                                                   {"acosh", acoshf},
+                                                                   {"atanh", atanhf},
+                                                                   {"exp", expf},
+                                                                   {"exp2", exp2f},
+                                                                   {"exp10", exp10f},
+                                                                   {"log", logf},
+                                                                   {"log2", log2f},
+                                                                   {"log10", log10f},
+                                                                   {"rsqrt", reciprocalRoot}}) {
     connect(sharedObject, name, function);
   }
   connect(sharedObject, "atan2", atan2f);

@@ -41,7 +41,14 @@ class Memory {
   std::string problem(uint64_t address, uint64_t bytes, abi::Access access) const;
 
  private:
-  enum class Problem { Misaligned, NotResident, NotReadable, NotWritable, OutsideThreadgroup, Stale };
+  enum class Problem {
+    Misaligned,
+    NotResident,
+    NotReadable,
+    NotWritable,
+    OutsideThreadgroup,
+    Stale
+  };
 
   std::byte* reachDevice(uint64_t address, uint64_t bytes, abi::Access access) {
     const DeviceRange*& range = recent_[access.space == abi::Space::Device];

@@ -140,9 +140,10 @@ void Worker::observe(uint64_t address, const std::byte* host, uint64_t bytes) {
   if (++idleReads_ % Watchdog::readsPerReport != 0) return;
   if (idleReads_ == Watchdog::readsPerReport) job_->watchdog->progressed();
   if (job_->watchdog->stalled(index_)) {
-    fault("the dispatch hangs: a thread spins on a lane of its own SIMD group, on a threadgroup "
-          "that has not started, or on stale data",
-          thread.line);
+    fault(
+        "the dispatch hangs: a thread spins on a lane of its own SIMD group, on a threadgroup "
+        "that has not started, or on stale data",
+        thread.line);
   }
   std::this_thread::yield();
 }

@@ -7,7 +7,8 @@
 namespace standin::shader {
 
 // Decides that a dispatch hangs once every worker has long been reading the same values again and
-// again. It counts reads, not seconds, so a worker that the system has paused holds off the verdict.
+// again. It counts reads, not seconds, so a worker that the system has paused holds off the
+// verdict.
 class Watchdog {
  public:
   static constexpr unsigned readsPerReport = 1 << 14;

@@ -76,7 +76,8 @@ void Worker::work(Job& job) {
   inputs_ = job.inputs;
   memory_.beginDispatch(job.memory);
   const Scrambler scramble(job.threadgroups);
-  for (uint64_t turn = job.started++; turn < job.threadgroups && !job.failed; turn = job.started++) {
+  for (uint64_t turn = job.started++; turn < job.threadgroups && !job.failed;
+       turn = job.started++) {
     backwards_ = turn % 2 == 0;
     runThreadgroup(scramble(turn));
     if (std::exchange(idleReads_, 0) >= Watchdog::readsPerReport) job.watchdog->progressed();
@@ -192,9 +193,9 @@ void Worker::report(const std::string& message, uint32_t line, uint32_t thread) 
 }
 
 void Worker::fault(const std::string& message, uint32_t line) {
-  report(message, line,
-         job_->kernel->waits ? running_->index
-                             : inputs_.builtins[abi::ThreadIndexInThreadgroup][0]);
+  report(
+      message, line,
+      job_->kernel->waits ? running_->index : inputs_.builtins[abi::ThreadIndexInThreadgroup][0]);
   switchTo(scheduler_, running_->context);
   std::abort();
 }

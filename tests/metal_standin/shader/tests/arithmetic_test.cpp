@@ -46,7 +46,8 @@ TEST(Arithmetic, DividesByZeroWithoutATrapAndWrapsShiftCounts) {
 TEST(Arithmetic, ConvertsNanToZeroAndPromisesNothingOutOfRange) {
   KernelRun kernel(withFloats("out[0] = int(x); out[1] = int(y); out[2] = int(z);"));
   realResult(kernel, NAN, -2.9F, 0x1p31F);
-  EXPECT_EQ(Words(kernel.out.begin(), kernel.out.begin() + 3), (Words{0, uint32_t(-2), 0x5b5b5b5b}));
+  EXPECT_EQ(Words(kernel.out.begin(), kernel.out.begin() + 3),
+            (Words{0, uint32_t(-2), 0x5b5b5b5b}));
 }
 
 TEST(Arithmetic, HasTheIntegerFunctions) {

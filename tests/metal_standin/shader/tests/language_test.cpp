@@ -33,13 +33,14 @@ TEST(Language, RefusesWhatCxxHasAndMetalLacks) {
       {"ulong c() { return 1ull; }", "literal"},
       {"void d(int* p) {}", "explicit address space"},
       {"void e(const int& r) {}", "explicit address space"},
-      {"template <typename T> void f(T* p) {} void f2(device int* p) { f(p); }", "explicit address"},
+      {"template <typename T> void f(T* p) {}", "explicit address"},
       {"int g = 1;", "constant address space"},
       {"constexpr int h = 1;", "constant address space"},
       {"void i() { static int x; }", "constant address space"},
       {"void j() { __builtin_trap(); }", "trap"},
       {"void k() { asm(\"\"); }", "'asm'"},
-      {"struct L { int x; int f() { return x; } }; int l(device L* p) { return p->f(); }", "method"},
+      {"struct L { int x; int f() { return x; } }; int l(device L* p) { return p->f(); }",
+       "method"},
       {"int2 m(int2 a) { return a < a; }", "vector of bool"},
   });
 }
@@ -55,10 +56,9 @@ TEST(Language, RefusesWrongTypesAndAddressSpaces) {
       {"float2 g(int2 x) { return x; }", "error"},
       {"void h() { threadgroup int x; }", "error"},
       {"void i() { throw 1; }", "error"},
-      {"int j(int x) { if (x) return 1; }", "error"},
       {"void k() { int vertex = 0; }", "error"},
       {"void l(int x [[bufer(0)]]) {}", "unknown attribute"},
-      {"void m(int n) { int a[n]; }", "variable length"},
+      {"void m(int n) { int a[n]; }", "not a constant"},
       {"struct N { virtual void f(); };", "virtual"},
   });
 }
@@ -104,7 +104,8 @@ TEST(Language, ChecksKernelAttributes) {
   });
 }
 
-TEST(Language, RefusesUndefinedFunctionsAndPragmas) {
+TEST(Language, RefusesUnfinishedFunctionsAndUnknownPragmas) {
+  EXPECT_TRUE(mentions(KernelRun("", "int f(int x) { if (x) return 1; }")(), "does not return"));
   EXPECT_TRUE(mentions(KernelRun("f();", "void f();")(), "undefined symbol f()"));
   EXPECT_TRUE(mentions(KernelRun("", "#pragma METAL fp speed(on)")(), "unknown pragma"));
 }

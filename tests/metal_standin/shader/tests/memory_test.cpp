@@ -129,7 +129,8 @@ TEST(Memory, OwnWritesAndEarlierDispatchesAreNeverStale) {
 
 TEST(Memory, ThreadgroupsRunOnceEachAndOutOfOrder) {
   KernelRun kernel(
-      "out[atomic_fetch_add_explicit((device atomic_uint*)out + 100, 1, memory_order_relaxed)] = g;");
+      "out[atomic_fetch_add_explicit((device atomic_uint*)out + 100, 1, memory_order_relaxed)] = "
+      "g;");
   Words order = kernel.results(100, 1, 100);
   EXPECT_FALSE(std::ranges::is_sorted(order));
   std::ranges::sort(order);

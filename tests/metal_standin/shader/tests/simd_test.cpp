@@ -48,13 +48,14 @@ TEST(Simd, BranchesSplitLanesAndJoinThemAgain) {
 }
 
 TEST(Simd, LanesLeaveALoopApartAndMeetAfterIt) {
-  expectRows(R"(
+  expectRows(
+      R"(
     for (uint k = 0;; ++k) {
       out[i] = ACTIVE;
       if (k == i % 4) { out[32 + i] = ACTIVE; break; }
     }
     out[64 + i] = ACTIVE;)",
-             [](uint32_t lane) { return fourthLanes * (15 << lane % 4 & 15); }, sameRemainder, all);
+      [](uint32_t lane) { return fourthLanes * (15 << lane % 4 & 15); }, sameRemainder, all);
 }
 
 TEST(Simd, IterationsAreKeptApart) {
