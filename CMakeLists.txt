@@ -10,7 +10,10 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-unused-parameter -Wno-missing-designated-field-initializers)
-if(NOT APPLE)
+if(APPLE)
+  # With modules on, as in C++20, the macOS 27 SDK's <math.h> leaves libc++ 22's <float.h> empty.
+  add_compile_options(-fno-cxx-modules)
+else()
   # DT_RUNPATH, so that LD_LIBRARY_PATH can select another runtime.
   add_link_options(LINKER:--enable-new-dtags)
 endif()

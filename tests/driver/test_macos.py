@@ -80,6 +80,13 @@ def test_what_linux_programs_take_for_granted(project, apple):
     assert project.smeltcc("-c", "a.cu", *apple).stderr == ""
 
 
+def test_modules_are_off_since_they_empty_float_h_with_the_macos_27_sdk(project, apple):
+    project.write(
+        "a.cu", "#include <cfloat>\nstatic_assert(!__has_feature(modules) && FLT_MAX > 1);"
+    )
+    assert project.smeltcc("-c", "a.cu", "-std=c++20", *apple).stderr == ""
+
+
 @pytest.mark.parametrize(
     ("variable", "flags", "expected"),
     [

@@ -25,7 +25,7 @@ std::string findSdk() {
 /// Homebrew's llvm@22 has no OpenMP, and its libomp is on no search path.
 std::optional<Path> findOpenMp() {
   for (const Path prefix : Words{environment("HOMEBREW_PREFIX"), "/opt/homebrew", "/usr/local"}) {
-    const Path folder = prefix / "opt" / "libomp";
+    Path folder = prefix / "opt" / "libomp";
     std::error_code ignored;
     if (folder.is_absolute() && std::filesystem::exists(folder, ignored)) return folder;
   }
@@ -49,6 +49,8 @@ Options withHostFlags(Options options, const Toolkit& toolkit) {
       options.hostFlags.push_back("-isysroot" + sdk);
     }
   }
+  // With modules on, as in C++20, the macOS 27 SDK's <math.h> leaves libc++ 22's <float.h> empty.
+  options.compileFlags.emplace_back("-fno-cxx-modules");
   options.compileFlags.push_back("-idirafter" + (toolkit.includeFolder / "smelt/macos").string());
   if (const std::optional<Path> openMp = findOpenMp()) {
     options.compileFlags.push_back("-idirafter" + (*openMp / "include").string());
