@@ -105,7 +105,7 @@ class SignatureReader {
       : context_(context), generator_(generator) {}
 
   void read(const clang::DeclContext& scope) {
-    for (const clang::Decl* declaration : scope.decls()) {
+    for (const clang::Decl* declaration : scope.noload_decls()) {
       if (const auto* inner = llvm::dyn_cast<clang::NamespaceDecl>(declaration)) read(*inner);
       if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) {
         if (variable->hasAttr<clang::AnnotateAttr>()) readConstant(*variable);

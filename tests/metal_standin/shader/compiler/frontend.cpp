@@ -2,7 +2,7 @@
 
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/FrontendActions.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -100,8 +100,6 @@ class GenerateIr : public clang::ASTFrontendAction {
   clang::CodeGenerator* generator_ = nullptr;
 };
 
-constexpr const char* sourceName = "program_source";
-
 constexpr const char* arguments[] = {
     "-triple=spir64",
     "-xclcpp",
@@ -118,7 +116,8 @@ constexpr const char* arguments[] = {
     "-debug-info-kind=line-tables-only",
     "-nostdsysteminc",
     "-nobuiltininc",
-    "-isystem" STANDIN_INCLUDE_FOLDER,
+    "-isystem",
+    STANDIN_INCLUDE_FOLDER,
     "-include__metal_language",
     "-ferror-limit",
     "20",
@@ -126,36 +125,54 @@ constexpr const char* arguments[] = {
     "-Werror=unknown-attributes",
     "-Werror=return-type",
     "-Werror=c++20-extensions",
-    sourceName,
+    "-fno-validate-pch",
 };
+
+clang::CompilerInstance& createCompiler(const char* name, const std::string& source,
+                                        const llvm::DataLayout& layout) {
+  // Never destroyed: the program ends soon, and sooner without that.
+  auto& compiler = *new clang::CompilerInstance;
+  compiler.createVirtualFileSystem();
+  compiler.createDiagnostics();
+  auto words = llvm::to_vector(arguments);
+  words.push_back(name);
+  clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), words,
+                                            compiler.getDiagnostics());
+  // Again, now with the warnings that the arguments ask for.
+  compiler.createDiagnostics();
+  compiler.getPreprocessorOpts().addRemappedFile(
+      name, llvm::MemoryBuffer::getMemBufferCopy(respell(source)).release());
+  compiler.setTarget(new MetalTarget(layout, compiler.getTargetOpts()));
+  compiler.getTarget().adjust(compiler.getDiagnostics(), compiler.getLangOpts(), nullptr);
+  return compiler;
+}
+
+bool execute(clang::CompilerInstance& compiler, clang::FrontendAction& action) {
+  return action.BeginSourceFile(compiler, compiler.getFrontendOpts().Inputs.front()) &&
+         !llvm::errorToBool(action.Execute()) && !compiler.getDiagnostics().hasErrorOccurred();
+}
 
 }  // namespace
 
-Translation translate(const std::string& source, const llvm::DataLayout& layout,
-                      llvm::LLVMContext& context) {
-  // Never destroyed: the program ends soon, and sooner without that.
-  auto& compiler = *new clang::CompilerInstance;
-  auto& action = *new GenerateIr(context);
-  compiler.createVirtualFileSystem();
-  compiler.createDiagnostics();
-  if (!clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments,
-                                                 compiler.getDiagnostics())) {
-    return {};
-  }
-  compiler.createDiagnostics();
-  compiler.getPreprocessorOpts().addRemappedFile(
-      sourceName, llvm::MemoryBuffer::getMemBufferCopy(respell(source)).release());
-  compiler.setTarget(new MetalTarget(layout, compiler.getTargetOpts()));
-  compiler.getTarget().adjust(compiler.getDiagnostics(), compiler.getLangOpts(), nullptr);
+bool precompile(const std::string& source, const std::string& output,
+                const llvm::DataLayout& layout) {
+  clang::CompilerInstance& compiler = createCompiler("prelude", source, layout);
+  compiler.getFrontendOpts().OutputFile = output;
+  clang::GeneratePCHAction action;
+  if (!execute(compiler, action)) return false;
+  action.EndSourceFile();
+  return true;
+}
 
-  const auto failed = [&] { return compiler.getDiagnostics().hasErrorOccurred(); };
-  if (!action.BeginSourceFile(compiler, compiler.getFrontendOpts().Inputs.front()) ||
-      llvm::errorToBool(action.Execute()) || failed()) {
-    return {};
-  }
+Translation translate(const std::string& source, const std::string& prelude,
+                      const llvm::DataLayout& layout, llvm::LLVMContext& context) {
+  clang::CompilerInstance& compiler = createCompiler("program_source", source, layout);
+  compiler.getPreprocessorOpts().ImplicitPCHInclude = prelude;
+  GenerateIr action(context);
+  if (!execute(compiler, action)) return {};
   checkRules(compiler.getASTContext());
   Signatures signatures = readSignatures(compiler.getASTContext(), action.generator());
-  if (failed()) return {};
+  if (compiler.getDiagnostics().hasErrorOccurred()) return {};
   return {action.generator().ReleaseModule(), std::move(signatures)};
 }
 

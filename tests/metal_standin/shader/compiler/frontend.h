@@ -16,8 +16,11 @@ struct Translation {
   Signatures signatures;
 };
 
-// Prints its diagnostics on standard error.
-Translation translate(const std::string& source, const llvm::DataLayout& layout,
-                      llvm::LLVMContext& context);
+// Both print their diagnostics on standard error. `prelude` is a file that precompile wrote, which
+// then precedes the source, or "".
+bool precompile(const std::string& source, const std::string& output,
+                const llvm::DataLayout& layout);
+Translation translate(const std::string& source, const std::string& prelude,
+                      const llvm::DataLayout& layout, llvm::LLVMContext& context);
 
 }  // namespace standin::shader::compiler

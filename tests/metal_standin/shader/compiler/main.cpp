@@ -1,4 +1,4 @@
-// standin_shader_compiler SOURCE OUTPUT: compiles MSL to the shared object that abi.h describes.
+// Compiles MSL to the shared object that abi.h describes, or to a prelude for other sources.
 // It is a program of its own so that no process that runs shaders has to load LLVM.
 #include <cstdlib>
 
@@ -34,7 +34,7 @@ using namespace llvm;
 std::unique_ptr<TargetMachine> createHostMachine() {
   // Its time grows with the square of a function's size.
   const char* options[] = {"", "-disable-cgp"};
-  cl::ParseCommandLineOptions(std::size(options), options, "", nullptr, nullptr, "STANDIN_LLVM");
+  cl::ParseCommandLineOptions(std::size(options), options);
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();
   const Triple triple(sys::getProcessTriple());
@@ -152,13 +152,18 @@ void writeSharedObject(Module& module, TargetMachine& machine, const std::string
 
 int main(int argc, char** argv) {
   using namespace standin::shader::compiler;
-  if (argc != 3) fail("usage: standin_shader_compiler SOURCE OUTPUT");
-  const auto source = llvm::MemoryBuffer::getFile(argv[1]);
-  if (!source) fail(llvm::Twine(argv[1]) + ": " + source.getError().message());
+  if (argc != 3 && argc != 4) {
+    fail("usage: standin_shader_compiler SOURCE OUTPUT [PRELUDE | --precompile]");
+  }
+  const auto file = llvm::MemoryBuffer::getFile(argv[1]);
+  if (!file) fail(llvm::Twine(argv[1]) + ": " + file.getError().message());
+  const std::string source = (*file)->getBuffer().str();
+  const std::string option = argc == 4 ? argv[3] : "";
   const auto machine = createHostMachine();
+  const llvm::DataLayout layout = machine->createDataLayout();
+  if (option == "--precompile") std::_Exit(precompile(source, argv[2], layout) ? 0 : 1);
   llvm::LLVMContext context;
-  const Translation translation =
-      translate((*source)->getBuffer().str(), machine->createDataLayout(), context);
+  const Translation translation = translate(source, option, layout, context);
   if (!translation.module) std::_Exit(1);
   lower(*translation.module, translation.signatures, *machine);
   writeSharedObject(*translation.module, *machine, argv[2]);

@@ -165,6 +165,11 @@ class Rules : public clang::DynamicRecursiveASTVisitor {
 
 }  // namespace
 
-void checkRules(clang::ASTContext& context) { Rules(context).TraverseAST(context); }
+void checkRules(clang::ASTContext& context) {
+  Rules rules(context);
+  for (clang::Decl* declaration : context.getTranslationUnitDecl()->noload_decls()) {
+    rules.TraverseDecl(declaration);
+  }
+}
 
 }  // namespace standin::shader::compiler

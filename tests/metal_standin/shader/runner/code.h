@@ -30,14 +30,15 @@ struct Code {
   abi::Entry initialiser = nullptr;
 };
 
-struct SharedObject {
+struct CompiledFile {
   // Empty if the source does not compile.
   std::string path;
   std::string diagnostics;
 };
 
-// Runs the compiler, unless its result is in the cache.
-SharedObject compileToSharedObject(const std::string& source);
+// Runs the compiler, unless its result is in the cache. `prelude` precedes the source, and is
+// compiled once for all the sources that share it.
+CompiledFile compileToSharedObject(const std::string& prelude, const std::string& source);
 
 void connectHostCalls(void* sharedObject);
 

@@ -40,12 +40,12 @@ fs::path cacheFolder() {
 }
 
 // Leaves its diagnostics in `log`.
-void runCompiler(std::string source, std::string output, const fs::path& log) {
+void runCompiler(std::string source, std::string output, std::string option, const fs::path& log) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT, 0600);
   std::string program = STANDIN_COMPILER;
-  char* arguments[] = {program.data(), source.data(), output.data(), nullptr};
+  char* arguments[] = {program.data(), source.data(), output.data(), option.data(), nullptr};
   pid_t child = 0;
   int status = 0;
   if (posix_spawn(&child, program.c_str(), &actions, nullptr, arguments, environ) != 0) {
@@ -57,11 +57,9 @@ void runCompiler(std::string source, std::string output, const fs::path& log) {
   posix_spawn_file_actions_destroy(&actions);
 }
 
-}  // namespace
-
-SharedObject compileToSharedObject(const std::string& source) {
+CompiledFile compileOnce(const std::string& source, const std::string& option) {
   static const fs::path& folder = *new fs::path(cacheFolder());
-  const fs::path path = folder / (hashOf(source) + ".so");
+  const fs::path path = folder / hashOf(source + option);
   std::error_code error;
   if (fs::exists(path, error)) return {.path = path};
 
@@ -70,12 +68,19 @@ SharedObject compileToSharedObject(const std::string& source) {
   if (mkdtemp(name.data()) == nullptr) return {.diagnostics = "cannot write in " + folder.string()};
   const fs::path work = name;
   std::ofstream(work / "source") << source;
-  runCompiler(work / "source", work / "output", work / "log");
+  runCompiler(work / "source", work / "output", option, work / "log");
   // Other processes see the whole file or none of it.
   fs::rename(work / "output", path, error);
-  SharedObject result{error ? "" : path, contentsOf(work / "log")};
+  CompiledFile result{error ? "" : path, contentsOf(work / "log")};
   fs::remove_all(work, error);
   return result;
+}
+
+}  // namespace
+
+CompiledFile compileToSharedObject(const std::string& prelude, const std::string& source) {
+  const CompiledFile header = compileOnce(prelude, "--precompile");
+  return header.path.empty() ? header : compileOnce(source, header.path);
 }
 
 }  // namespace standin::shader

@@ -10,16 +10,22 @@ namespace {
 
 constexpr uint32_t newestLanguageVersion = 320;
 
-// Options become part of the source, so that the source alone names an entry of the cache.
-std::string preambleFor(const Options& options) {
+// Options become source text, so that text alone names an entry of the cache.
+std::string preludeFor(std::string_view source, const Options& options) {
   std::string text = "#define __METAL_VERSION__ " + std::to_string(options.languageVersion) + "\n";
+  if (!options.preciseFunctions) text += "#define __METAL_FAST_FUNCTIONS\n";
+  const std::string library = "#include <metal_stdlib>";
+  return source.find(library) == std::string_view::npos ? text : text + library;
+}
+
+std::string withOptions(std::string_view source, const Options& options) {
+  std::string text;
   for (const auto& [name, value] : options.macros) {
     text.append("#define ").append(name).append(" ").append(value).append("\n");
   }
-  if (!options.preciseFunctions) text += "#define __METAL_FAST_FUNCTIONS\n";
   if (options.mathMode == MathMode::Fast) text += "__METAL_FAST_MATH\n";
   if (options.mathMode == MathMode::Relaxed) text += "__METAL_RELAXED_MATH\n";
-  return text + "#line 1\n";
+  return text.append("#line 1\n").append(source);
 }
 
 void* find(void* sharedObject, std::string_view prefix, const std::string& rest = "") {
@@ -84,7 +90,8 @@ Result<Library> compile(std::string_view source, const Options& options) {
   if (options.languageVersion > newestLanguageVersion) {
     return {.message = "the stand-in knows no language version after 3.2"};
   }
-  const SharedObject compiled = compileToSharedObject(preambleFor(options).append(source));
+  const CompiledFile compiled =
+      compileToSharedObject(preludeFor(source, options), withOptions(source, options));
   if (compiled.path.empty()) return {.message = compiled.diagnostics};
   void* sharedObject = dlopen(compiled.path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (sharedObject == nullptr) return {.message = dlerror()};

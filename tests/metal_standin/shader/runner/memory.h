@@ -50,7 +50,8 @@ class Memory {
     Stale
   };
 
-  std::byte* reachDevice(uint64_t address, uint64_t bytes, abi::Access access) {
+  [[gnu::always_inline]] std::byte* reachDevice(uint64_t address, uint64_t bytes,
+                                                abi::Access access) {
     const DeviceRange*& range = recent_[access.space == abi::Space::Device];
     if (address - range->gpuAddress >= range->length) range = &rangeOf(address);
     const uint64_t offset = address - range->gpuAddress;

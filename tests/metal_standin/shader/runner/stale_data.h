@@ -31,8 +31,9 @@ struct alignas(8) WordHistory {
   }
 };
 
-inline void recordWrite(std::atomic<WordHistory>& history, const std::byte* word, Stamps stamps,
-                        bool coherent) {
+// Out of line, so that reads stay short.
+[[gnu::noinline]] inline void recordWrite(std::atomic<WordHistory>& history, const std::byte* word,
+                                          Stamps stamps, bool coherent) {
   WordHistory before = history.load(std::memory_order_relaxed);
   WordHistory after;
   do {
