@@ -1,5 +1,5 @@
 // Times three kinds of kernel in float and in double. Prints the device, then for each kernel its
-// name, type, median milliseconds and the sum of its results. An argument divides the work.
+// name, type, median milliseconds and the sum of its first results. An argument divides the work.
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -8,7 +8,7 @@
 
 namespace {
 
-constexpr int blockSize = 128, rounds = 5;
+constexpr int blockSize = 128, rounds = 5, distinct = 1 << 20;
 
 void check(cudaError_t status) {
   if (status == cudaSuccess) return;
@@ -49,14 +49,18 @@ __global__ void triad(const T* x, const T* y, T* out) {
   out[i] = x[i] + T(0.3) * y[i];
 }
 
-/// Evenly spread over [0, 1).
+/// Evenly spread over [0, 1), and repeated after `distinct` values.
 template <class T>
 T* upload(int count, double step) {
-  std::vector<T> values(count);
-  for (int i = 0; i < count; i++) values[i] = T(i * step - floor(i * step));
+  std::vector<T> values(std::min(count, distinct));
+  for (size_t i = 0; i < values.size(); i++) values[i] = T(i * step - floor(i * step));
   T* copy = nullptr;
   check(cudaMalloc(&copy, count * sizeof(T)));
-  check(cudaMemcpy(copy, values.data(), count * sizeof(T), cudaMemcpyHostToDevice));
+  check(cudaMemcpy(copy, values.data(), values.size() * sizeof(T), cudaMemcpyHostToDevice));
+  for (int done = distinct; done < count; done *= 2) {
+    const size_t bytes = std::min(done, count - done) * sizeof(T);
+    check(cudaMemcpy(copy + done, copy, bytes, cudaMemcpyDeviceToDevice));
+  }
   return copy;
 }
 
@@ -85,8 +89,8 @@ void measure(const char* name, void (*kernel)(const T*, const T*, T*), int threa
   T *x = upload<T>(count, 0.7548776662466927), *y = upload<T>(count, 0.5698402909980532);
   T* out = upload<T>(count, 0);
   const float time = medianMilliseconds([&] { kernel<<<blocks, blockSize>>>(x, y, out); });
-  std::vector<T> results(count);
-  check(cudaMemcpy(results.data(), out, count * sizeof(T), cudaMemcpyDeviceToHost));
+  std::vector<T> results(std::min(count, distinct));
+  check(cudaMemcpy(results.data(), out, results.size() * sizeof(T), cudaMemcpyDeviceToHost));
   std::printf("%s\t%s\t%g\t%.17g\n", name, sizeof(T) == 4 ? "float" : "double", time,
               double(std::accumulate(results.begin(), results.end(), 0.0L)));
   for (T* array : {x, y, out}) check(cudaFree(array));

@@ -1,7 +1,8 @@
 #include "compiler/lower/narrow_format.h"
 
-#include <cfloat>
+#include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -33,8 +34,9 @@ Type* NarrowFormat::type() const {
 /// A constant beyond float's range stays finite and non-zero, since it is a bound or a guard.
 std::array<float, 2> NarrowFormat::split(double constant) const {
   if (constant == 0 || !std::isfinite(constant)) return {static_cast<float>(constant), 0};
-  const double value =
-      std::copysign(std::clamp<double>(std::fabs(constant), FLT_MIN, FLT_MAX), constant);
+  using Limits = std::numeric_limits<float>;
+  const double value = std::copysign(
+      std::clamp<double>(std::fabs(constant), Limits::min(), Limits::max()), constant);
   const auto hi = static_cast<float>(value);
   const auto lo = static_cast<float>(value - hi);
   return {hi, usesPairs_ && std::isnormal(lo) ? lo : 0};
