@@ -7,6 +7,7 @@
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
+#define __managed__ __attribute__((device, annotate("smelt.managed")))
 #define __grid_constant__ __attribute__((grid_constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #else
@@ -15,6 +16,7 @@
 #define __global__
 #define __shared__
 #define __constant__
+#define __managed__
 #define __grid_constant__
 #define __launch_bounds__(...)
 #endif

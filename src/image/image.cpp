@@ -42,8 +42,10 @@ void transfer(auto& archive, Is<Parameter> auto& parameter) {
 
 void transfer(auto& archive, Is<Kernel> auto& kernel) {
   archive(kernel.name, kernel.parameters, kernel.argumentBytes, kernel.staticSharedBytes,
-          kernel.localBytes, kernel.maxThreadsPerBlock, kernel.writesLog, kernel.spins,
-          kernel.ignoresDynamicShared, kernel.forms);
+          kernel.localBytes, kernel.maxThreadsPerBlock, kernel.writesLog, kernel.usesHeap,
+          kernel.meetsHost, kernel.spins, kernel.ignoresDynamicShared, kernel.gridBytesPerBlock,
+          kernel.gridBytesPerThread, kernel.gridPhases, kernel.runsInWindows,
+          kernel.startTimeOffset, kernel.forms);
 }
 
 void transfer(auto& archive, Is<Symbol> auto& symbol) {

@@ -43,6 +43,7 @@ enum Feature : uint32_t {
   /// Vulkan's memory model holds, and memory may be written as one type and read as another.
   /// Neither is so where the driver translates to MSL.
   MemoryModel = 1U << 15,
+  ShaderClock = 1U << 16,
 };
 
 /// One form of a kernel.
@@ -80,9 +81,20 @@ struct Kernel {
   uint32_t localBytes = 0;
   uint32_t maxThreadsPerBlock = 0;    ///< From __launch_bounds__; 0 if there is none.
   bool writesLog = false;             ///< It may print, assert or trap.
+  bool usesHeap = false;              ///< It may call malloc or free.
+  bool meetsHost = false;             ///< It has atomics in the scope of the system.
   bool spins = false;                 ///< It may wait in a loop for another thread's write.
   bool ignoresDynamicShared = false;  ///< So a launch need not provide any.
-  std::vector<Code> forms;            ///< Best first: a backend takes the first that it can run.
+  /// What a kernel that synchronises its grid keeps between phases (see GridPhase); otherwise 0.
+  uint32_t gridBytesPerBlock = 0;
+  uint32_t gridBytesPerThread = 0;
+  uint32_t gridPhases = 0;     ///< The most that it can have; 0 if there is no bound.
+  bool runsInWindows = false;  ///< It synchronises only each `windowBlocks` blocks along x.
+  /// If it reads the clock: where the block holds the 64-bit time at which it starts; otherwise 0.
+  uint32_t startTimeOffset = 0;
+  std::vector<Code> forms;  ///< Best first: a backend takes the first that it can run.
+
+  [[nodiscard]] bool syncsGrid() const { return gridBytesPerBlock + gridBytesPerThread != 0; }
 
   bool operator==(const Kernel&) const = default;
 };

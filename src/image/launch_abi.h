@@ -23,13 +23,51 @@ struct LaunchHeader {
   uint64_t workspace;  ///< Device address, if Code::takesLocks or Code::sharedInWorkspace.
   uint32_t gridDim[3];
   uint32_t firstBlock[3];  ///< Added to the workgroup's index, so that a grid can run in slices.
+  uint64_t memoryMap;      ///< Device address of the MemoryMap.
 };
 inline constexpr uint32_t argumentAlignment = 256;
+
+/// Managed and pinned memory has one pointer, the host's, which lies in a range that is apart from
+/// every GPU address. Each granule of the range belongs to at most one buffer.
+inline constexpr uint64_t unifiedStart = uint64_t{1} << 45;
+inline constexpr uint32_t granuleShift = 32;
+inline constexpr uint32_t unifiedGranules = 2047;
+
+struct MemoryMap {
+  uint64_t heap;  ///< Device address of the HeapHeader, if Kernel::usesHeap.
+  /// What to add to a host address in each granule, then a zero for all other addresses. Without
+  /// PipelineConstant::TranslatesAddresses they can be read, but mean nothing.
+  uint64_t offsets[unifiedGranules + 1];
+};
+
+/// The head of the memory behind device malloc. A bit for each unit follows, set if that is taken,
+/// and then the units. All but `units` starts as zero.
+struct HeapHeader {
+  uint32_t units;  ///< A multiple of `heapUnitsAlignment`, and at most 2^31.
+  uint32_t taken;
+  uint32_t cursor;  ///< Where to try next.
+  uint32_t padding;
+};
+inline constexpr uint32_t heapUnitBytes = 16;
+inline constexpr uint32_t heapUnitsAlignment = 8 * heapUnitBytes;
 
 /// The workspace is aligned to 256 bytes. It begins with this many 32-bit locks, which are zero
 /// between launches. For Code::sharedInWorkspace, slots of PipelineConstant::SharedBytes follow:
 /// workgroup (x, y, z) of a dispatch has slot x + gridDim[0] * (y + gridDim[1] * z).
 inline constexpr uint32_t workspaceLocks = 1U << 16;
+
+/// A kernel that synchronises its grid is launched once for each phase, with this at the end of its
+/// argument block. A launch after the last phase does nothing.
+struct GridPhase {
+  /// Device address of the state: `gridStateHeaderBytes` of zeros, then for each block
+  /// Kernel::gridBytesPerBlock, its dynamic shared bytes rounded up to 16, and
+  /// Kernel::gridBytesPerThread for each thread. The first word is the last phase that is needed.
+  uint64_t state;
+  uint32_t number;  ///< From 0.
+  uint32_t dynamicSharedBytes;
+};
+inline constexpr uint32_t gridStateHeaderBytes = 16;
+inline constexpr uint32_t windowBlocks = 1024;  // As __SMELT_WINDOW_BLOCKS.
 
 /// The values fixed when a pipeline is built; in SPIR-V, the ids of 32-bit constants.
 enum class PipelineConstant : uint32_t {
@@ -40,6 +78,7 @@ enum class PipelineConstant : uint32_t {
   /// Code::fixedSharedBytes + dynamic bytes + threads * Code::sharedBytesPerThread, rounded up to
   /// a multiple of 16, and at least 16. More is harmless.
   SharedBytes,
+  TranslatesAddresses,  ///< 1 if any of MemoryMap::offsets is not zero; otherwise 0.
 };
 
 /// What a CPU kernel needs from the thread that runs it. The kernel runs the blocks
@@ -51,6 +90,7 @@ struct CpuWorker {
   /// Returns at least `bytes` of the worker's own, aligned to 256. A call that asks for no more
   /// than an earlier one did returns the same memory, untouched.
   void* (*reserveScratch)(CpuWorker* worker, uint64_t bytes);
+  uint64_t (*readClock)();  ///< In nanoseconds.
   uint32_t blockDim[3];
   uint32_t sharedBytes;  ///< As PipelineConstant::SharedBytes.
 };

@@ -58,11 +58,11 @@ TEST_F(ContextTest, SlicesCoverEachBlockOnceAndInOrder) {
 TEST_F(ContextTest, PacksArgumentsAndTranslatesAPinnedPointer) {
   int16_t small = -2;
   void* pinned = context.memory().allocatePinned(16, 0);
-  run({.parameters = {{56, 2}, {64, 8}}}, {1, 1, 1}, {&small, &pinned});
+  run({.parameters = {{64, 2}, {72, 8}}}, {1, 1, 1}, {&small, &pinned});
   const FakeDevice::Dispatch& dispatch = device.dispatches.at(0);
   EXPECT_EQ(dispatch.read<LaunchHeader>(0).globals, 77U);
-  EXPECT_EQ(dispatch.read<int16_t>(56), -2);
-  EXPECT_EQ(dispatch.read<uint64_t>(64),
+  EXPECT_EQ(dispatch.read<int16_t>(64), -2);
+  EXPECT_EQ(dispatch.read<uint64_t>(72),
             context.memory().locate(pinned, Side::Host).region.address());
 }
 

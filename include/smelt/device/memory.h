@@ -63,3 +63,17 @@ __SMELT_INLINE unsigned __isGlobal(const void* __p) { return __nvvm_isspacep_glo
 __SMELT_INLINE unsigned __isShared(const void* __p) { return __nvvm_isspacep_shared(__p); }
 __SMELT_INLINE unsigned __isConstant(const void* __p) { return __nvvm_isspacep_const(__p); }
 __SMELT_INLINE unsigned __isLocal(const void* __p) { return __nvvm_isspacep_local(__p); }
+
+// A shared address is an offset. Any other is the same as the generic one.
+__SMELT_INLINE size_t __cvta_generic_to_shared(const void* __p) { return (unsigned)(size_t)__p; }
+__SMELT_INLINE void* __cvta_shared_to_generic(size_t __address) {
+  return (void*)(__attribute__((address_space(3))) void*)__address;
+}
+
+#define __SMELT_SAME_ADDRESSES(space)                                                      \
+  __SMELT_INLINE size_t __cvta_generic_to_##space(const void* __p) { return (size_t)__p; } \
+  __SMELT_INLINE void* __cvta_##space##_to_generic(size_t __address) { return (void*)__address; }
+__SMELT_SAME_ADDRESSES(global)
+__SMELT_SAME_ADDRESSES(constant)
+__SMELT_SAME_ADDRESSES(local)
+#undef __SMELT_SAME_ADDRESSES

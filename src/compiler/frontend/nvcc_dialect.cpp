@@ -135,6 +135,17 @@ void adaptVariable(clang::Sema& sema, clang::VarDecl& variable) {
   }
 }
 
+/// Clang refuses its attribute for managed variables outside HIP, but generates the code anyway.
+void adaptManaged(clang::VarDecl& variable) {
+  const auto isMark = [](const clang::AnnotateAttr* note) {
+    return note->getAnnotation() == "smelt.managed";
+  };
+  if (llvm::none_of(variable.specific_attrs<clang::AnnotateAttr>(), isMark)) return;
+  // An annotation would reach the IR, as a use of the variable.
+  variable.dropAttr<clang::AnnotateAttr>();
+  variable.addAttr(clang::HIPManagedAttr::CreateImplicit(variable.getASTContext()));
+}
+
 class DialectAttribute : public clang::ParsedAttrInfo {
  public:
   DialectAttribute() {
@@ -145,6 +156,7 @@ class DialectAttribute : public clang::ParsedAttrInfo {
 
   AttrHandling handleDeclAttribute(clang::Sema& sema, clang::Decl* declaration,
                                    const clang::ParsedAttr&) const override {
+    if (auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) adaptManaged(*variable);
     // Libraries that know Clang rely on its own rules.
     if (declaration->isInvalidDecl() || isInSystemHeader(*declaration)) return AttributeApplied;
     if (auto* function = llvm::dyn_cast<FunctionDecl>(declaration)) adaptFunction(sema, *function);

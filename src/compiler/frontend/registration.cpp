@@ -45,10 +45,12 @@ std::vector<Registration> findRegistrations(const llvm::Module& host) {
   const llvm::Function* registrar = host.getFunction("__cuda_register_globals");
   if (registrar == nullptr) return found;
   for (const llvm::Instruction& instruction : llvm::instructions(*registrar)) {
-    // Every __cudaRegister... call begins (module, host address, device name).
     const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    if (call == nullptr) continue;
+    // A call begins (module, host address, device name); this one has an initial value between.
+    const bool isManaged = call->getCalledOperand()->getName() == "__cudaRegisterManagedVar";
     llvm::StringRef name;
-    if (call != nullptr && llvm::getConstantStringInfo(call->getArgOperand(2), name)) {
+    if (llvm::getConstantStringInfo(call->getArgOperand(isManaged ? 3 : 2), name)) {
       found.push_back({call->getArgOperand(1)->getName().str(), name.str()});
     }
   }

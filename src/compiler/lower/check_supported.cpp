@@ -3,6 +3,7 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "compiler/lower/expand_ptx.h"
 #include "compiler/lower/ir_helpers.h"
 #include "compiler/lower/link_library.h"
 #include "compiler/lower/memory.h"
@@ -14,12 +15,11 @@ using namespace llvm;
 namespace {
 
 Error checkCall(const CallBase& call) {
-  if (call.isInlineAsm()) return errorAt(call, "inline PTX is not supported");
+  if (call.isInlineAsm()) return errorAt(call, "asm goto is not supported");
+  if (const Attribute problem = call.getFnAttr(problemAttribute); problem.isValid())
+    return errorAt(call, problem.getValueAsString());
   const Function* callee = call.getCalledFunction();
   if (callee == nullptr) return errorAt(call, "this call does not match the type of its function");
-  if (callee->getName().starts_with("llvm.nvvm.read.ptx.sreg.clock")) {
-    return errorAt(call, "clock and clock64 are not supported in device code");
-  }
   if (callee->isTargetIntrinsic()) {
     return errorAt(call, "the intrinsic '" + callee->getName() + "' is not supported");
   }
@@ -28,9 +28,6 @@ Error checkCall(const CallBase& call) {
   }
   const std::string name = demangle(callee->getName());
   if (!callee->isDeclaration()) return errorAt(call, "cannot inline this call of '" + name + "'");
-  if (callee->getName() == "malloc" || callee->getName() == "free") {
-    return errorAt(call, "malloc, free, new and delete are not supported in device code");
-  }
   return errorAt(call, "device function '" + name + "' is not defined in this file");
 }
 

@@ -19,14 +19,6 @@ uint32_t launchBound(const Function& kernel) {
   return text.getAsInteger(10, bound) ? 0 : bound;
 }
 
-bool writesLog(Function& function) {
-  return any_of(collect<CallInst>(function), [](const CallInst* call) {
-    Function* callee = call->getCalledFunction();
-    return primitiveOf(*call) == Primitive::LogAddress ||
-           (callee != nullptr && !callee->isDeclaration() && writesLog(*callee));
-  });
-}
-
 uint64_t totalLocalBytes(Function& function) {
   uint64_t total = 0;
   for (const AllocaInst* local : collect<AllocaInst>(function)) {
@@ -54,7 +46,13 @@ Error describeKernel(Function& function, Context& context) {
   kernel.staticSharedBytes = shared;
   kernel.localBytes = local;
   kernel.maxThreadsPerBlock = launchBound(function);
-  kernel.writesLog = writesLog(function);
+  kernel.writesLog = usesPrimitive(function, Primitive::LogAddress);
+  kernel.usesHeap = usesPrimitive(function, Primitive::HeapAddress);
+  for (CallInst* call : collect<CallInst>(function)) {
+    if (primitiveOf(*call) != Primitive::MeetHost) continue;
+    kernel.meetsHost = true;
+    call->eraseFromParent();
+  }
   return Error::success();
 }
 

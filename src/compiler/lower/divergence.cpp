@@ -64,7 +64,7 @@ bool Divergence::isSource(Instruction& instruction, const PointerSpaces& spaces)
     if (primitive == Primitive::ThreadIndex) {
       return scope_ == Scope::Block || constantOperand(cast<CallInst>(instruction), 0) == 0;
     }
-    return primitive == Primitive::ThreadRank ||
+    return primitive == Primitive::ThreadRank || primitive == Primitive::Clock ||
            (scope_ == Scope::Block && isWarpOperation(*primitive));
   }
   if (instruction.isAtomic() || instruction.isVolatile()) return true;

@@ -17,6 +17,8 @@ namespace {
 using Offsets = MapVector<GlobalVariable*, uint64_t>;
 
 bool livesInSegment(const GlobalVariable& variable) {
+  // Clang leaves the initial value of a __managed__ variable on both sides. The host's is used.
+  if (variable.isExternallyInitialized() && variable.getName().ends_with(".managed")) return false;
   return !variable.isDeclaration() && !variable.hasAppendingLinkage() &&
          variable.getAddressSpace() != static_cast<unsigned>(Space::Shared);
 }

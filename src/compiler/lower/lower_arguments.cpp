@@ -5,6 +5,7 @@
 #include "compiler/lower/ir_helpers.h"
 #include "compiler/lower/memory.h"
 #include "compiler/lower/primitives.h"
+#include "compiler/lower/translate_addresses.h"
 #include "compiler/source_error.h"
 #include "image/launch_abi.h"
 
@@ -17,6 +18,9 @@ constexpr uint64_t maxParameterBytes = 32764;  // CUDA's limit.
 Value* readHeader(IRBuilder<>& builder, CallInst& call) {
   if (primitiveOf(call) == Primitive::LogAddress) {
     return loadArgument(builder, call.getType(), offsetof(image::LaunchHeader, log));
+  }
+  if (primitiveOf(call) == Primitive::HeapAddress) {
+    return loadFromMemoryMap(builder, builder.getInt64(offsetof(image::MemoryMap, heap)));
   }
   if (primitiveOf(call) != Primitive::GridDim) return nullptr;
   return loadArgument(
@@ -57,6 +61,10 @@ Error lowerArguments(Function& function, Context& context) {
     Value* value = readParameter(builder, parameter, offset);
     if (isa<Instruction>(value)) value->takeName(&parameter);
     parameter.replaceAllUsesWith(value);
+  }
+  if (usesPrimitive(function, Primitive::Clock)) {
+    kernel.startTimeOffset = alignTo(end, sizeof(uint64_t));
+    end = kernel.startTimeOffset + sizeof(uint64_t);
   }
   kernel.argumentBytes = alignTo(end, 16);
   return Error::success();

@@ -24,6 +24,10 @@ Value* withRange(CallInst* call, uint32_t lowest, uint32_t end) {
 
 Value* mapRegister(IRBuilder<>& builder, StringRef name) {
   if (name == "warpsize") return builder.getInt32(warpSize);
+  if (name == "clock" || name == "clock64") {
+    return builder.CreateTrunc(createPrimitive(builder, Primitive::Clock, builder.getInt64Ty()),
+                               builder.getIntNTy(name == "clock" ? 32 : 64));
+  }
   if (name == "laneid") {
     return builder.CreateAnd(createPrimitive(builder, Primitive::ThreadRank, builder.getInt32Ty()),
                              warpSize - 1);

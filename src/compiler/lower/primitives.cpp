@@ -3,6 +3,7 @@
 #include <array>
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
 namespace smelt::lower {
@@ -13,12 +14,22 @@ constexpr StringLiteral prefix = "__smelt_";
 
 /// In the order of Primitive.
 constexpr auto names = std::to_array<StringLiteral>({
-    "thread_rank", "thread_index",      "block_index",  "workgroup_index",
-    "grid_dim",    "pipeline_constant", "log_address",  "is_in_space",
-    "exit",        "barrier",           "warp_barrier", "shuffle",
-    "ballot",      "active_mask",       "converge",     "yield",
-    "join",        "approx_divide",     "approx_sqrt",  "approx_rsqrt",
-    "approx_exp2", "approx_log2",       "approx_sin",   "approx_cos",
+    "thread_rank",   "thread_index",
+    "block_index",   "workgroup_index",
+    "grid_dim",      "pipeline_constant",
+    "log_address",   "heap_address",
+    "clock",         "meet_host",
+    "is_in_space",   "exit",
+    "barrier",       "grid_sync",
+    "window_sync",   "warp_barrier",
+    "shuffle",       "ballot",
+    "active_mask",   "converge",
+    "yield",         "join",
+    "half_to_float", "float_to_half",
+    "approx_divide", "approx_sqrt",
+    "approx_rsqrt",  "approx_exp2",
+    "approx_log2",   "approx_sin",
+    "approx_cos",
 });
 static_assert(names.size() == static_cast<size_t>(Primitive::ApproxCos) + 1);
 
@@ -26,7 +37,10 @@ void describeEffects(Function& function, Primitive primitive) {
   function.setDoesNotThrow();
   if (primitive == Primitive::Exit) {
     function.setDoesNotReturn();
-  } else if (primitive == Primitive::Barrier || primitive == Primitive::Yield ||
+  } else if (primitive == Primitive::Clock) {
+    function.setWillReturn();
+  } else if (primitive == Primitive::Barrier || primitive == Primitive::GridSync ||
+             primitive == Primitive::WindowSync || primitive == Primitive::Yield ||
              isWarpOperation(primitive)) {
     function.setConvergent();
   } else {
@@ -65,7 +79,17 @@ bool isWarpOperation(Primitive primitive) {
 
 bool synchronizes(const Value& value) {
   const std::optional<Primitive> primitive = primitiveOf(value);
-  return primitive && (primitive == Primitive::Barrier || isWarpOperation(*primitive));
+  return primitive && (primitive == Primitive::Barrier || primitive == Primitive::GridSync ||
+                       primitive == Primitive::WindowSync || isWarpOperation(*primitive));
+}
+
+bool usesPrimitive(const Function& function, Primitive primitive) {
+  return any_of(instructions(function), [&](const Instruction& each) {
+    const auto* call = dyn_cast<CallInst>(&each);
+    const Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    return callee != nullptr &&
+           (primitiveOf(each) == primitive || usesPrimitive(*callee, primitive));
+  });
 }
 
 CallInst* createPrimitive(IRBuilderBase& builder, Primitive primitive, Type* result,

@@ -17,16 +17,23 @@ enum class Primitive : uint8_t {
   GridDim,           ///< (axis)
   PipelineConstant,  ///< (image::PipelineConstant)
   LogAddress,
+  HeapAddress,
+  Clock,
+  MeetHost,
   IsInSpace,  ///< (pointer, Space)
   Exit,
   Barrier,
+  GridSync,
+  WindowSync,
   WarpBarrier,
   Shuffle,
   Ballot,
   ActiveMask,
-  Converge,  ///< The lanes that reach this point together pass it together.
-  Yield,     ///< Lets the warp's other lanes run.
-  Join,      ///< Does nothing, but keeps LLVM from copying its block.
+  Converge,     ///< The lanes that reach this point together pass it together.
+  Yield,        ///< Lets the warp's other lanes run.
+  Join,         ///< Does nothing, but keeps LLVM from copying its block.
+  HalfToFloat,  ///< (the half's bits)
+  FloatToHalf,
   ApproxDivide,
   ApproxSqrt,
   ApproxRsqrt,
@@ -49,6 +56,9 @@ bool isWarpOperation(Primitive primitive);
 
 /// Whether `value` is a barrier or a warp operation.
 bool synchronizes(const llvm::Value& value);
+
+/// Whether `function`, or one that it calls, has the operation.
+bool usesPrimitive(const llvm::Function& function, Primitive primitive);
 
 llvm::CallInst* createPrimitive(llvm::IRBuilderBase& builder, Primitive primitive,
                                 llvm::Type* result, llvm::ArrayRef<llvm::Value*> operands = {});

@@ -20,9 +20,12 @@ struct Target {
   bool hasFusedMultiplyAdd = false;
   /// Float division and square root are correctly rounded.
   bool hasExactDivide = false;
+  /// Float converts to and from half, to nearest and with subnormals. Vulkan promises neither.
+  bool hasHalfConversion = false;
   /// The driver fuses a product with a sum when it may, and NVIDIA's then keeps subnormals, which
   /// its Fma flushes.
   bool fusesByItself = false;
+  bool hasClock = false;
   bool gainsByUnrolling = false;
   bool includesLavapipe = false;
   /// Apple's compiler builds the code in the end.
@@ -42,6 +45,8 @@ inline constexpr Target cpuTarget = {
     .hasSharedFloatAtomics = true,
     .hasFusedMultiplyAdd = true,
     .hasExactDivide = true,
+    .hasHalfConversion = true,
+    .hasClock = true,
     .inlineArgumentBytes = std::numeric_limits<uint32_t>::max(),
 };
 
@@ -54,6 +59,7 @@ inline constexpr Target nativeVulkanTarget = {
     .hasSharedFloatAtomics = true,
     .hasFusedMultiplyAdd = true,
     .fusesByItself = true,
+    .hasClock = true,
     .gainsByUnrolling = true,
     .inlineArgumentBytes = 256,
 };
@@ -85,6 +91,7 @@ inline constexpr Target metalTarget = {
     .hasDoubles = false,
     .hasFusedMultiplyAdd = true,
     .hasExactDivide = true,
+    .hasHalfConversion = true,
     .includesApple = true,
     .inlineArgumentBytes = 4096,
 };

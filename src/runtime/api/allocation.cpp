@@ -1,5 +1,8 @@
 // Allocating memory, and asking about it.
+#include <algorithm>
+
 #include "runtime/api/entry.h"
+#include "runtime/core/pools.h"
 #include "runtime/core/properties.h"
 
 using namespace smelt::runtime;
@@ -13,11 +16,13 @@ uint64_t product(uint64_t left, uint64_t right) {
 }
 
 void* allocateOnDevice(Context& context, uint64_t bytes) {
+  context.captures().checkUnsafeCall();
   if (bytes == 0) return nullptr;
   try {
     return context.memory().allocateOnDevice(bytes);
   } catch (const Failure&) {
     context.finish();  // Queued copies may hold memory.
+    context.part<Pools>().trimAll();
     return context.memory().allocateOnDevice(bytes);
   }
 }
@@ -29,18 +34,30 @@ cudaPitchedPtr allocatePitched(Context& context, uint64_t width, uint64_t height
   return {pointer, pointer ? pitch : 0, width, height};
 }
 
-cudaError_t release(void* pointer, AllocationKind kind) {
+cudaError_t release(void* pointer, std::initializer_list<AllocationKind> kinds) {
   return releasing([&](Context& context) {
     if (!pointer) return;
+    context.captures().checkUnsafeCall();
     context.finish();
-    require(context.memory().release(pointer, kind));
+    if (*kinds.begin() == AllocationKind::Device && context.part<Pools>().release(pointer)) {
+      context.part<Pools>().trimToThresholds();
+      return;
+    }
+    require(std::ranges::any_of(
+        kinds, [&](AllocationKind kind) { return context.memory().release(pointer, kind); }));
   });
 }
 
 /// Null if kernels cannot reach the memory.
 void* devicePointerOf(const Location& location, const DeviceInfo& info) {
+  if (location.isUnified) return location.host;
   if (location.isInBuffer()) return reinterpret_cast<void*>(location.region.address());
   return location.kind && info.usesHostAddresses ? location.host : nullptr;
+}
+
+cudaMemoryType typeOf(const Location& location) {
+  if (location.kind == AllocationKind::Managed) return cudaMemoryTypeManaged;
+  return location.isOnDevice() ? cudaMemoryTypeDevice : cudaMemoryTypeHost;
 }
 
 }  // namespace
@@ -68,7 +85,9 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
   });
 }
 
-cudaError_t cudaFree(void* pointer) { return release(pointer, AllocationKind::Device); }
+cudaError_t cudaFree(void* pointer) {
+  return release(pointer, {AllocationKind::Device, AllocationKind::Managed});
+}
 
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
   return withContext([&](Context& context) {
@@ -76,6 +95,7 @@ cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
         cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined;
     output(pointer) = nullptr;
     require((flags & ~known) == 0);
+    context.captures().checkUnsafeCall();
     if (bytes > 0) *pointer = context.memory().allocatePinned(bytes, flags);
   });
 }
@@ -84,13 +104,14 @@ cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
   return cudaHostAlloc(pointer, bytes, cudaHostAllocDefault);
 }
 
-cudaError_t cudaFreeHost(void* pointer) { return release(pointer, AllocationKind::Pinned); }
+cudaError_t cudaFreeHost(void* pointer) { return release(pointer, {AllocationKind::Pinned}); }
 
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
   return withContext([&](Context& context) {
     constexpr unsigned known = cudaHostRegisterPortable | cudaHostRegisterMapped |
                                cudaHostRegisterIoMemory | cudaHostRegisterReadOnly;
     require((flags & ~known) == 0);
+    context.captures().checkUnsafeCall();
     context.memory().registerHost(pointer, bytes, flags);
   });
 }
@@ -98,6 +119,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
 cudaError_t cudaHostUnregister(void* pointer) {
   return releasing([&](Context& context) {
     require(pointer != nullptr);
+    context.captures().checkUnsafeCall();
     context.finish();
     if (context.memory().release(pointer, AllocationKind::Registered)) return;
     require(!context.memory().locate(pointer, Side::Host).kind);
@@ -108,7 +130,7 @@ cudaError_t cudaHostUnregister(void* pointer) {
 cudaError_t cudaHostGetFlags(unsigned* flags, void* pointer) {
   return withContext([&](Context& context) {
     const Location location = context.memory().locate(pointer, Side::Host);
-    require(location.kind && !location.isOnDevice());
+    require(location.kind && typeOf(location) == cudaMemoryTypeHost);
     output(flags) = location.flags | cudaHostAllocMapped;
   });
 }
@@ -137,7 +159,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
                             location.host};
       return;
     }
-    output(attributes) = {.type = location.isOnDevice() ? cudaMemoryTypeDevice : cudaMemoryTypeHost,
+    output(attributes) = {.type = typeOf(location),
                           .devicePointer = devicePointerOf(location, context.info()),
                           .hostPointer = location.isOnDevice() ? nullptr : location.host};
   });

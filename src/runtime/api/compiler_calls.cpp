@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "runtime/api/entry.h"
+#include "runtime/core/managed_variables.h"
 
 using namespace smelt::runtime;
 
@@ -48,6 +49,20 @@ void __cudaRegisterVar(void** module, const void* shadow, const char* name, cons
                        int isExtern, size_t, int, int) {
   if (!isExtern)
     Registry::instance().add(Registry::Kind::Variable, shadow, {moduleOf(module), name});
+}
+
+void __cudaRegisterManagedVar(void** module, void** address, const void* initial, const char* name,
+                              size_t bytes, unsigned alignment) {
+  enter([&] {
+    // Several files announce a template's variable.
+    if (*address == nullptr) {
+      *address = ManagedVariables::instance().add({static_cast<const std::byte*>(initial), bytes},
+                                                  alignment);
+    }
+    Registry::instance().add(Registry::Kind::Variable, *address, {moduleOf(module), name, bytes});
+    if (const std::shared_ptr<Context> context = existingContext())
+      context->memory().adoptManagedVariables();
+  });
 }
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes,

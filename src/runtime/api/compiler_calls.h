@@ -14,6 +14,9 @@ __SMELT_API int __cudaRegisterFunction(void** module, const void* stub, const ch
                                        const char*, int, void*, void*, void*, void*, int*);
 __SMELT_API void __cudaRegisterVar(void** module, const void* shadow, const char* name, const char*,
                                    int isExtern, size_t, int, int);
+/// Host code reaches the variable through `*address`, and device code through the variable `name`.
+__SMELT_API void __cudaRegisterManagedVar(void** module, void** address, const void* initial,
+                                          const char* name, size_t bytes, unsigned alignment);
 __SMELT_API cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBytes,
                                                    cudaStream_t* stream);
 }

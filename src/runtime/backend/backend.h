@@ -30,6 +30,8 @@ struct DeviceInfo {
   bool isSoftware = false;          ///< It only emulates a GPU.
   bool isIntegrated = false;
   bool usesHostAddresses = false;  ///< No device address can be mistaken for a host address.
+  /// What Device::wrap needs a start and a length to be multiples of; zero if it always fails.
+  uint64_t wrapAlignment = 0;
   uint64_t memoryBytes = 0;
   uint32_t multiprocessors = 1;
   uint32_t threadsPerMultiprocessor = 2048;
@@ -90,13 +92,14 @@ struct PipelineRecipe {
   image::CpuKernel cpuKernel = nullptr;
   Dimensions block{};
   uint32_t sharedBytes = 0;  ///< A slot of the workspace, if Code::sharedInWorkspace.
+  bool translatesAddresses = false;
 
   uint32_t threads() const { return block[0] * block[1] * block[2]; }
   /// How much of the device's own shared memory a block takes.
   uint32_t deviceSharedBytes() const { return code->sharedInWorkspace ? 16 : sharedBytes; }
   /// In the order of image::PipelineConstant.
-  std::array<uint32_t, 5> constants() const {
-    return {block[0], block[1], block[2], threads(), sharedBytes};
+  std::array<uint32_t, 6> constants() const {
+    return {block[0], block[1], block[2], threads(), sharedBytes, translatesAddresses ? 1U : 0U};
   }
 };
 
@@ -120,6 +123,11 @@ class Device {
 
   /// Null if there is no room.
   virtual std::unique_ptr<Buffer> allocate(uint64_t bytes, MemoryKind kind) = 0;
+  /// A buffer that is the host's own `pages`, and keeps `owner` for as long as it may use them.
+  /// Null if the device refuses.
+  virtual std::unique_ptr<Buffer> wrap(std::span<std::byte> pages, std::shared_ptr<void> owner) {
+    return nullptr;
+  }
   /// The device memory that could still be allocated, if the system can tell.
   virtual std::optional<uint64_t> availableBytes() { return std::nullopt; }
   virtual std::unique_ptr<Pipeline> buildPipeline(const PipelineRecipe& recipe) = 0;

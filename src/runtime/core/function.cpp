@@ -81,10 +81,13 @@ uint32_t Function::residentBlocks(uint32_t threads, uint64_t dynamicSharedBytes)
   return std::min<uint64_t>({byThreads, byShared, maxBlocksPerMultiprocessor});
 }
 
-std::shared_ptr<const Variant> Function::variant(Dimensions block, uint32_t dynamicSharedBytes) {
+std::shared_ptr<const Variant> Function::variant(Dimensions block, uint32_t dynamicSharedBytes,
+                                                 bool translatesAddresses) {
   PipelineRecipe recipe = recipeFor(block, kernel_->ignoresDynamicShared ? 0 : dynamicSharedBytes);
+  recipe.translatesAddresses = translatesAddresses;
   const auto hasSameShape = [&](const auto& other) {
-    return other->recipe.code == recipe.code && other->recipe.block == block;
+    return other->recipe.code == recipe.code && other->recipe.block == block &&
+           other->recipe.translatesAddresses == translatesAddresses;
   };
   const auto findSize = [&] {
     return std::ranges::find_if(variants_, [&](const auto& other) {

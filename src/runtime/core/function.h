@@ -40,7 +40,8 @@ class Function {
   uint32_t residentBlocks(uint32_t threads, uint64_t dynamicSharedBytes) const;
 
   /// Builds the variant if need be. Fails loudly if the device can run no form of the kernel.
-  std::shared_ptr<const Variant> variant(Dimensions block, uint32_t dynamicSharedBytes);
+  std::shared_ptr<const Variant> variant(Dimensions block, uint32_t dynamicSharedBytes,
+                                         bool translatesAddresses = false);
 
  private:
   PipelineRecipe recipeFor(Dimensions block, uint32_t dynamicSharedBytes) const;

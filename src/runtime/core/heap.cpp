@@ -21,6 +21,11 @@ constexpr uint64_t largestRequest = uint64_t{1} << 48;
 
 }  // namespace
 
+Block blockIn(std::unique_ptr<Buffer> buffer, uint64_t offset) {
+  const std::shared_ptr<Buffer> owned = std::move(buffer);
+  return {new Region{owned.get(), offset}, [owned](const Region* region) { delete region; }};
+}
+
 Block Heap::allocate(uint64_t bytes) {
   require(bytes <= largestRequest, cudaErrorMemoryAllocation);
   bytes = roundUp(std::max<uint64_t>(bytes, 1), alignment);
@@ -58,7 +63,7 @@ Block Heap::carve(SlabList::iterator slab, uint64_t bytes) {
 }
 
 bool Heap::addSlab(uint64_t bytes) {
-  std::unique_ptr<Buffer> buffer = device_.allocate(bytes + 2 * marginBytes, kind_);
+  std::unique_ptr<Buffer> buffer = source_(bytes + 2 * marginBytes);
   if (!buffer) return false;
   const uint64_t start = roundUp(buffer->address + marginBytes, alignment) - buffer->address;
   slabs_.push_back({std::move(buffer), RangeAllocator(start, bytes), bytes});

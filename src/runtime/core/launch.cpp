@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/core/grid_phases.h"
 #include "runtime/core/grid_slicer.h"
+#include "runtime/core/kernel_memory.h"
 #include "runtime/core/properties.h"
+#include "runtime/support/steady_time.h"
 
 namespace smelt::runtime {
 namespace {
@@ -13,7 +16,80 @@ using ArgumentBlock = std::vector<std::byte>;
 
 constexpr uint32_t threadsWorthABatch = 1 << 20;
 
-void checkShape(const Function& function, const LaunchShape& shape, const DeviceInfo& info) {
+/// CUDA lets a kernel use a pointer to registered memory, which has another address on most
+/// devices.
+void translateHostPointer(const Memory& memory, std::byte* argument) {
+  uint64_t address = 0;
+  std::memcpy(&address, argument, sizeof address);
+  address = memory.addressForKernels(address);
+  std::memcpy(argument, &address, sizeof address);
+}
+
+ArgumentBlock packArguments(Context& context, const image::Kernel& kernel, void* const* arguments) {
+  require(arguments != nullptr || kernel.parameters.empty());
+  ArgumentBlock block(std::max<size_t>(kernel.argumentBytes, sizeof(image::LaunchHeader)));
+  for (const image::Parameter& parameter : kernel.parameters) {
+    std::byte* slot = block.data() + parameter.offset;
+    std::memcpy(slot, *arguments++, parameter.size);
+    if (parameter.size == sizeof(uint64_t)) translateHostPointer(context.memory(), slot);
+  }
+  return block;
+}
+
+/// It changes during a long launch, as the first slices finish.
+uint64_t blocksWithinTimeLimit(const Variant& variant) {
+  // A block that waited for one of a later slice would wait for ever.
+  return variant.pace && !variant.kernel->spins ? variant.pace->sliceBlocks() : UINT64_MAX;
+}
+
+/// For a device that only counts its readings of the clock. The host's time makes it differ from
+/// run to run, as a random seed should, and the leap keeps it ahead of the last kernel's count.
+uint64_t nextStartTime() {
+  static std::atomic<uint64_t> leaps = 0;
+  return steadyNanoseconds() + (++leaps << 32);
+}
+
+void dispatchGrid(Context& context, Stream& stream, Function& function, const LaunchShape& shape,
+                  const ArgumentBlock& packed, Slice part) {
+  const KernelMemory::Access access = context.part<KernelMemory>().prepare(function.kernel());
+  const auto variant =
+      function.variant(shape.block, shape.dynamicSharedBytes, access.translatesAddresses);
+  const PipelineRecipe& recipe = variant->recipe;
+  const uint64_t blocks = blocksIn(part.size);
+  const Workspace::Loan workspace = context.workspace().lend(recipe, blocks);
+  image::LaunchHeader header{.globals = function.globals(),
+                             .log = function.kernel().writesLog ? context.log().address() : 0,
+                             .workspace = workspace.block ? workspace.block->address() : 0,
+                             .memoryMap = access.map};
+  std::ranges::copy(shape.grid, header.gridDim);
+  const Start start =
+      blocks >= threadsWorthABatch / recipe.threads() ? Start::IfIdle : Start::Lazily;
+
+  for (GridSlicer slicer(part.size, context.info().maxBlocksPerDispatch); !slicer.isDone();) {
+    const Slice slice = slicer.take(std::min(workspace.maxBlocks, blocksWithinTimeLimit(*variant)));
+    Block inMemory;
+    if (recipe.code->readsArgumentsFromMemory) {
+      inMemory = context.memory().exchangeHeap().allocate(packed.size());
+      header.arguments = inMemory->address();
+    }
+    std::ranges::transform(slice.first, part.first, header.firstBlock, std::plus());
+    ArgumentBlock block = packed;
+    std::memcpy(block.data(), &header, sizeof header);
+    if (const uint32_t offset = function.kernel().startTimeOffset) {
+      const uint64_t time = nextStartTime();
+      std::memcpy(&block[offset], &time, sizeof time);
+    }
+    if (inMemory) std::memcpy(inMemory->host(), block.data(), block.size());
+    stream.include(context.queue().enqueue(
+        [variant, size = slice.size, block = std::move(block), inMemory, kept = workspace.block](
+            Device& device) { device.dispatch(*variant->pipeline, size, block); },
+        start, {variant->pace.get(), blocksIn(slice.size)}));
+  }
+}
+
+}  // namespace
+
+void checkLaunch(const Function& function, const LaunchShape& shape, const DeviceInfo& info) {
   for (size_t axis = 0; axis < 3; ++axis) {
     require(shape.grid[axis] >= 1 && shape.grid[axis] <= cudaGridLimits[axis]);
     require(shape.block[axis] >= 1 && shape.block[axis] <= cudaBlockLimits[axis]);
@@ -30,64 +106,22 @@ void checkShape(const Function& function, const LaunchShape& shape, const Device
   }
 }
 
-/// CUDA lets a kernel use a pointer to pinned memory, which has another address on most devices.
-void translatePinnedPointer(const Memory& memory, std::byte* argument) {
-  uint64_t address = 0;
-  std::memcpy(&address, argument, sizeof address);
-  address = memory.addressForKernels(address);
-  std::memcpy(argument, &address, sizeof address);
-}
-
-ArgumentBlock packArguments(Context& context, const image::Kernel& kernel, void* const* arguments) {
-  require(arguments != nullptr || kernel.parameters.empty());
-  ArgumentBlock block(std::max<size_t>(kernel.argumentBytes, sizeof(image::LaunchHeader)));
-  for (const image::Parameter& parameter : kernel.parameters) {
-    std::byte* slot = block.data() + parameter.offset;
-    std::memcpy(slot, *arguments++, parameter.size);
-    if (parameter.size == sizeof(uint64_t)) translatePinnedPointer(context.memory(), slot);
-  }
-  return block;
-}
-
-/// It changes during a long launch, as the first slices finish.
-uint64_t blocksWithinTimeLimit(const Variant& variant) {
-  // A block that waited for one of a later slice would wait for ever.
-  return variant.pace && !variant.kernel->spins ? variant.pace->sliceBlocks() : UINT64_MAX;
-}
-
-}  // namespace
-
 void launch(Context& context, Stream& stream, Function& function, const LaunchShape& shape,
             void* const* arguments) {
-  checkShape(function, shape, context.info());
-  const ArgumentBlock packed = packArguments(context, function.kernel(), arguments);
-  const auto variant = function.variant(shape.block, shape.dynamicSharedBytes);
-  const PipelineRecipe& recipe = variant->recipe;
-  const uint64_t blocks = blocksIn(shape.grid);
-  const Workspace::Loan workspace = context.workspace().lend(recipe, blocks);
-  image::LaunchHeader header{.globals = function.globals(),
-                             .log = function.kernel().writesLog ? context.log().address() : 0,
-                             .workspace = workspace.block ? workspace.block->address() : 0};
-  std::ranges::copy(shape.grid, header.gridDim);
-  const Start start =
-      blocks >= threadsWorthABatch / recipe.threads() ? Start::IfIdle : Start::Lazily;
-
-  for (GridSlicer slicer(shape.grid, context.info().maxBlocksPerDispatch); !slicer.isDone();) {
-    const Slice slice = slicer.take(std::min(workspace.maxBlocks, blocksWithinTimeLimit(*variant)));
-    Block inMemory;
-    if (recipe.code->readsArgumentsFromMemory) {
-      inMemory = context.memory().exchangeHeap().allocate(packed.size());
-      header.arguments = inMemory->address();
-    }
-    std::ranges::copy(slice.first, header.firstBlock);
-    ArgumentBlock block = packed;
-    std::memcpy(block.data(), &header, sizeof header);
-    if (inMemory) std::memcpy(inMemory->host(), block.data(), block.size());
-    stream.include(context.queue().enqueue(
-        [variant, size = slice.size, block = std::move(block), inMemory, kept = workspace.block](
-            Device& device) { device.dispatch(*variant->pipeline, size, block); },
-        start, {variant->pace.get(), blocksIn(slice.size)}));
+  checkLaunch(function, shape, context.info());
+  ArgumentBlock packed = packArguments(context, function.kernel(), arguments);
+  if (function.kernel().syncsGrid()) {
+    runGridPhases(context, function.kernel(), shape,
+                  [&](const image::GridPhase& phase, Slice part) {
+                    std::memcpy(packed.data() + packed.size() - sizeof phase, &phase, sizeof phase);
+                    dispatchGrid(context, stream, function, shape, packed, part);
+                  });
+  } else {
+    dispatchGrid(context, stream, function, shape, packed, {.size = shape.grid});
   }
+  // A GPU's atomics do not exclude the host's, so the two take turns, unless the kernel may wait.
+  if (function.kernel().meetsHost && !function.kernel().spins && !context.info().usesHostAddresses)
+    context.wait(stream.last());
   if (Statistics* statistics = context.statistics()) statistics->addLaunch();
 }
 

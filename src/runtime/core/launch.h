@@ -10,6 +10,9 @@ struct LaunchShape {
   uint64_t dynamicSharedBytes = 0;
 };
 
+/// Throws what a launch of this shape would.
+void checkLaunch(const Function& function, const LaunchShape& shape, const DeviceInfo& info);
+
 /// `arguments` points to each of the kernel's arguments.
 void launch(Context& context, Stream& stream, Function& function, const LaunchShape& shape,
             void* const* arguments);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/core/managed_variables.h"
 #include "runtime/support/arithmetic.h"
 #include "runtime/support/failure.h"
 #include "runtime/support/platform.h"
@@ -10,6 +11,10 @@ namespace smelt::runtime {
 namespace {
 
 uint64_t addressOf(const void* pointer) { return reinterpret_cast<uint64_t>(pointer); }
+
+bool hasSecondAddress(const Allocation& inHostPages) {
+  return inHostPages.block && !inHostPages.isUnified;
+}
 
 [[noreturn]] void failAsAmbiguous() {
   failLoudly(cudaErrorInvalidValue,
@@ -23,7 +28,10 @@ Memory::Memory(Device& device, const DeviceInfo& info)
       info_(info),
       deviceHeap_(device, MemoryKind::Device, 64 * mebibyte),
       hostHeap_(device, MemoryKind::Host, 8 * mebibyte),
-      exchangeHeap_(device, MemoryKind::Exchange, mebibyte) {}
+      exchangeHeap_(device, MemoryKind::Exchange, mebibyte),
+      unified_(device, info) {
+  if (unified_.isSupported()) adoptManagedVariables();
+}
 
 void* Memory::allocateOnDevice(uint64_t bytes, AllocationKind kind) {
   // A system that overcommits would grant more, and kill the program when it is touched.
@@ -37,35 +45,73 @@ void* Memory::allocateOnDevice(uint64_t bytes, AllocationKind kind) {
 
 void* Memory::allocatePinned(uint64_t bytes, unsigned flags) {
   require(bytes <= platform::physicalMemoryBytes(), cudaErrorMemoryAllocation);
-  const Block block = hostHeap_.allocate(bytes);
-  const Allocation allocation{AllocationKind::Pinned, bytes, flags, block};
+  const bool isUnified = unified_.isSupported();
+  const Block block = isUnified ? unified_.allocate(bytes) : hostHeap_.allocate(bytes);
   const std::scoped_lock lock(mutex_);
-  byDeviceAddress_[block->address()] = allocation;
-  byHostAddress_[addressOf(block->host())] = allocation;
-  return block->host();
+  return addHostMemory(block->host(), {AllocationKind::Pinned, bytes, flags, block, isUnified});
+}
+
+void* Memory::allocateManaged(uint64_t bytes) {
+  require(bytes <= platform::physicalMemoryBytes(), cudaErrorMemoryAllocation);
+  const Block block = unified_.allocate(bytes);
+  const std::scoped_lock lock(mutex_);
+  return addHostMemory(block->host(), {AllocationKind::Managed, bytes, 0, block, true});
+}
+
+void Memory::adoptManagedVariables() {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [pages, bytes] : ManagedVariables::instance().since(adoptedVariables_)) {
+    Block& whole = managedVariables_[pages];
+    if (!whole) whole = unified_.adopt(pages);
+    const auto block = std::make_shared<Region>(whole->advanced(bytes.data() - pages->data()));
+    addHostMemory(bytes.data(), {AllocationKind::Managed, bytes.size(), 0, block, true});
+    ++adoptedVariables_;
+  }
 }
 
 void Memory::registerHost(void* pointer, uint64_t bytes, unsigned flags) {
   const uint64_t start = addressOf(pointer);
-  require(pointer != nullptr && bytes > 0 && bytes <= UINT64_MAX - start);
+  require(pointer != nullptr && bytes > 0 &&
+          bytes <= INT64_MAX - std::min<uint64_t>(start, INT64_MAX));
   const std::scoped_lock lock(mutex_);
   const std::optional<Location> earlier = find(byHostAddress_, start);
   require(!earlier || earlier->kind == AllocationKind::Registered);
   require(
       !earlier && byHostAddress_.lower_bound(start) == byHostAddress_.lower_bound(start + bytes),
       cudaErrorHostMemoryAlreadyRegistered);
-  byHostAddress_[start] = {.kind = AllocationKind::Registered, .bytes = bytes, .flags = flags};
+  addHostMemory(pointer, {AllocationKind::Registered, bytes, flags, wrapRegistered(start, bytes)});
 }
 
 bool Memory::release(const void* pointer, AllocationKind kind) {
-  const bool isHost = kind == AllocationKind::Pinned || kind == AllocationKind::Registered;
   const std::scoped_lock lock(mutex_);
-  Table& table = isHost ? byHostAddress_ : byDeviceAddress_;
+  Table& table = isInHostPages(kind) ? byHostAddress_ : byDeviceAddress_;
   const auto entry = table.find(addressOf(pointer));
   if (entry == table.end() || entry->second.kind != kind) return false;
-  if (kind == AllocationKind::Pinned) byDeviceAddress_.erase(entry->second.block->address());
+  const Allocation& allocation = entry->second;
+  const auto holdsIt = [&](const auto& pages) {
+    return pages.second && pages.second->buffer == allocation.block->buffer;
+  };
+  if (kind == AllocationKind::Managed && std::ranges::any_of(managedVariables_, holdsIt))
+    return false;
+  if (isInHostPages(kind) && hasSecondAddress(allocation))
+    byDeviceAddress_.erase(allocation.block->address());
   table.erase(entry);
   return true;
+}
+
+void* Memory::addHostMemory(void* pointer, const Allocation& allocation) {
+  byHostAddress_[addressOf(pointer)] = allocation;
+  if (hasSecondAddress(allocation)) byDeviceAddress_[allocation.block->address()] = allocation;
+  return pointer;
+}
+
+Block Memory::wrapRegistered(uint64_t start, uint64_t bytes) {
+  const uint64_t page = info_.wrapAlignment;
+  if (page == 0) return nullptr;
+  const uint64_t offset = start % page;
+  std::unique_ptr<Buffer> buffer = device_.wrap(
+      {reinterpret_cast<std::byte*>(start - offset), roundUp(offset + bytes, page)}, nullptr);
+  return buffer ? blockIn(std::move(buffer), offset) : nullptr;
 }
 
 Location Memory::locate(const void* pointer, Side side) const {
@@ -84,15 +130,21 @@ Location Memory::locate(const void* pointer, Side side) const {
 uint64_t Memory::addressForKernels(uint64_t address) const {
   if (info_.usesHostAddresses) return address;
   const std::scoped_lock lock(mutex_);
-  const std::optional<Location> location = find(byHostAddress_, address);
-  if (!location) return address;
+  std::optional<Location> location = find(byHostAddress_, address);
+  if (!location) {
+    // The end of an array must move with its start.
+    location = find(byHostAddress_, address - 1);
+    if (!location || !location->isInBuffer()) return address;
+    ++location->region.offset;
+  }
+  if (location->isUnified) return address;
   if (find(byDeviceAddress_, address)) {
     if (location->isInBuffer() && location->region.address() != address) failAsAmbiguous();
     return address;
   }
   if (!location->isInBuffer()) {
-    failLoudly(cudaErrorNotSupported,
-               "kernels on " + info_.name + " cannot use registered memory; use cudaHostAlloc");
+    failLoudly(cudaErrorNotSupported, "kernels on " + info_.name +
+                                          " cannot use this registered memory; use cudaHostAlloc");
   }
   return location->region.address();
 }
@@ -110,7 +162,8 @@ std::optional<Location> Memory::find(const Table& table, uint64_t address) {
   const uint64_t offset = address - start;
   if (offset >= allocation.bytes) return std::nullopt;
 
-  Location location{.kind = allocation.kind, .flags = allocation.flags};
+  Location location{
+      .kind = allocation.kind, .flags = allocation.flags, .isUnified = allocation.isUnified};
   if (allocation.block) {
     location.region = allocation.block->advanced(offset);
     location.host = location.region.host();

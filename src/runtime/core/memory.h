@@ -7,17 +7,24 @@
 #include <optional>
 
 #include "runtime/core/heap.h"
+#include "runtime/core/unified_memory.h"
 
 namespace smelt::runtime {
 
-enum class AllocationKind : uint8_t { Device, Variables, Pinned, Registered };
+enum class AllocationKind : uint8_t { Device, Variables, Managed, Pinned, Registered };
+
+constexpr bool isInHostPages(AllocationKind kind) {
+  return kind == AllocationKind::Managed || kind == AllocationKind::Pinned ||
+         kind == AllocationKind::Registered;
+}
 
 /// Memory that the program holds a pointer to.
 struct Allocation {
   AllocationKind kind = AllocationKind::Device;
   uint64_t bytes = 0;
   unsigned flags = 0;
-  Block block;  ///< Null for registered memory, which stays the program's own.
+  Block block;             ///< Null for registered memory that the device has refused.
+  bool isUnified = false;  ///< Kernels take the host's pointer to it.
 };
 
 /// What a pointer leads to.
@@ -27,9 +34,10 @@ struct Location {
   std::byte* host = nullptr;           ///< Null if the host cannot.
   uint64_t bytesLeft = UINT64_MAX;     ///< To the end of the allocation.
   unsigned flags = 0;
+  bool isUnified = false;
 
   bool isInBuffer() const { return region.buffer != nullptr; }
-  bool isOnDevice() const { return isInBuffer() && kind != AllocationKind::Pinned; }
+  bool isOnDevice() const { return isInBuffer() && (!kind || !isInHostPages(*kind)); }
 };
 
 /// Where the program says that a pointer leads.
@@ -43,16 +51,20 @@ class Memory {
   Heap& deviceHeap() { return deviceHeap_; }
   Heap& hostHeap() { return hostHeap_; }
   Heap& exchangeHeap() { return exchangeHeap_; }
+  UnifiedMemory& unified() { return unified_; }
 
   void* allocateOnDevice(uint64_t bytes, AllocationKind kind = AllocationKind::Device);
   void* allocatePinned(uint64_t bytes, unsigned flags);
+  void* allocateManaged(uint64_t bytes);
+  /// Takes in the __managed__ variables that the program has announced since the last call.
+  void adoptManagedVariables();
   void registerHost(void* pointer, uint64_t bytes, unsigned flags);
   /// False unless an allocation of that kind starts at `pointer`. The device must be done with it.
   bool release(const void* pointer, AllocationKind kind);
 
   Location locate(const void* pointer, Side side) const;
-  /// The address through which kernels reach `address`, which is the same unless that is in pinned
-  /// memory. Fails loudly for registered memory that they cannot reach.
+  /// The address through which kernels reach `address`, which is the same unless that is host
+  /// memory with a second address. Fails loudly for registered memory that they cannot reach.
   uint64_t addressForKernels(uint64_t address) const;
   uint64_t freeBytes() const;
 
@@ -61,16 +73,23 @@ class Memory {
 
   static std::optional<Location> find(const Table& table, uint64_t address);
 
+  void* addHostMemory(void* pointer, const Allocation& allocation);
+  Block wrapRegistered(uint64_t start, uint64_t bytes);
+
   Device& device_;
   const DeviceInfo& info_;
   Heap deviceHeap_;
   Heap hostHeap_;
   Heap exchangeHeap_;
+  UnifiedMemory unified_;
   mutable std::mutex mutex_;
-  // Two tables, since a device address may equal an unrelated host address. Pinned memory is in
-  // both.
+  // Two tables, since a device address may equal an unrelated host address. Host memory with a
+  // second address is in both.
   Table byDeviceAddress_;
   Table byHostAddress_;
+  /// By the pages that they lie in, which cannot be freed.
+  std::map<HostPages, Block> managedVariables_;
+  size_t adoptedVariables_ = 0;
 };
 
 }  // namespace smelt::runtime

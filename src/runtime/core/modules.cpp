@@ -13,6 +13,14 @@ namespace {
 /// To move an odd number of bytes, a backend may first have to build a kernel.
 uint64_t wholeWords(uint64_t bytes) { return roundUp(bytes, sizeof(uint32_t)); }
 
+void addAddress(std::vector<std::byte>& initial, uint64_t offset, const void* address) {
+  uint64_t value = 0;
+  initial.resize(std::max<size_t>(initial.size(), offset + sizeof value));
+  std::memcpy(&value, &initial[offset], sizeof value);
+  value += reinterpret_cast<uint64_t>(address);
+  std::memcpy(&initial[offset], &value, sizeof value);
+}
+
 }  // namespace
 
 std::shared_ptr<Function> Modules::function(const void* hostAddress) {
@@ -40,6 +48,8 @@ std::shared_ptr<Function> Modules::function(const void* hostAddress) {
 Modules::Variable Modules::variable(const void* hostAddress) {
   const auto entry = Registry::instance().find(Registry::Kind::Variable, hostAddress);
   require(entry.has_value(), cudaErrorInvalidSymbol);
+  if (entry->managedBytes != 0)
+    return {static_cast<std::byte*>(const_cast<void*>(hostAddress)), entry->managedBytes};
   const std::vector<image::Symbol>& symbols = entry->module->image()->globals.symbols;
   const auto symbol = std::ranges::find(symbols, entry->name, &image::Symbol::name);
   if (symbol == symbols.end()) {
@@ -62,23 +72,24 @@ void Modules::unload(const Module* module) {
 std::byte* Modules::globalsOf(Module& module) {
   if (const auto known = globals_.find(&module); known != globals_.end()) return known->second;
   const image::Globals& globals = module.image()->globals;
+  context_.memory().adoptManagedVariables();  // Says so if the device cannot have them.
   std::byte* pointer = nullptr;
   if (globals.size > 0) {
     pointer = static_cast<std::byte*>(
         context_.memory().allocateOnDevice(wholeWords(globals.size), AllocationKind::Variables));
-    initialise(pointer, globals);
+    initialise(pointer, module);
   }
   return globals_[&module] = pointer;
 }
 
-void Modules::initialise(std::byte* pointer, const image::Globals& globals) {
+void Modules::initialise(std::byte* pointer, Module& module) {
+  const image::Globals& globals = module.image()->globals;
   std::vector<std::byte> initial = globals.initial;
-  for (const uint64_t offset : globals.relocations) {
-    uint64_t value = 0;
-    initial.resize(std::max<size_t>(initial.size(), offset + sizeof value));
-    std::memcpy(&value, &initial[offset], sizeof value);
-    value += reinterpret_cast<uint64_t>(pointer);
-    std::memcpy(&initial[offset], &value, sizeof value);
+  for (const uint64_t offset : globals.relocations) addAddress(initial, offset, pointer);
+  const auto managed = Registry::instance().managedVariablesOf(&module);
+  for (const image::Symbol& symbol : globals.symbols) {
+    if (const auto found = managed.find(symbol.name); found != managed.end())
+      addAddress(initial, symbol.offset, found->second);
   }
   initial.resize(wholeWords(initial.size()));
   // All later work follows in the queue, whichever stream it is in.

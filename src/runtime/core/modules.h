@@ -32,7 +32,7 @@ class Modules {
   };
 
   std::byte* globalsOf(Module& module);
-  void initialise(std::byte* pointer, const image::Globals& globals);
+  void initialise(std::byte* pointer, Module& module);
 
   Context& context_;
   std::mutex mutex_;

@@ -52,4 +52,15 @@ std::optional<Registry::Entry> Registry::find(Kind kind, const void* hostAddress
   return found->second.front();
 }
 
+std::map<std::string, const void*> Registry::managedVariablesOf(const Module* module) {
+  const std::scoped_lock lock(mutex_);
+  std::map<std::string, const void*> found;
+  for (const auto& [address, entries] : variables_) {
+    for (const Entry& entry : entries) {
+      if (entry.module == module && entry.managedBytes != 0) found[entry.name] = address;
+    }
+  }
+  return found;
+}
+
 }  // namespace smelt::runtime

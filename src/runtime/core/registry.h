@@ -1,6 +1,7 @@
 // The modules, kernels and variables that the program has announced. It outlives every context.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -34,6 +35,7 @@ class Registry {
   struct Entry {
     Module* module = nullptr;
     std::string name;
+    uint64_t managedBytes = 0;  ///< The size of a __managed__ variable; otherwise 0.
   };
   enum class Kind : uint8_t { Kernel, Variable };
 
@@ -44,6 +46,8 @@ class Registry {
   /// Of several modules that share an address, as they do for a template, the first counts.
   void add(Kind kind, const void* hostAddress, Entry entry);
   std::optional<Entry> find(Kind kind, const void* hostAddress);
+  /// The address of each __managed__ variable of the module, by its name.
+  std::map<std::string, const void*> managedVariablesOf(const Module* module);
 
  private:
   using Table = std::unordered_map<const void*, std::vector<Entry>>;

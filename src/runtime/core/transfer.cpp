@@ -48,6 +48,10 @@ void forEachPiece(Rows rows, const auto& visit) {
   }
 }
 
+void checkKind(cudaMemcpyKind kind) {
+  require(static_cast<unsigned>(kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
+}
+
 Side sideOf(cudaMemcpyKind kind, cudaMemcpyKind otherDeviceKind) {
   if (kind == cudaMemcpyDefault) return Side::Unknown;
   return kind == cudaMemcpyDeviceToDevice || kind == otherDeviceKind ? Side::Device : Side::Host;
@@ -56,7 +60,7 @@ Side sideOf(cudaMemcpyKind kind, cudaMemcpyKind otherDeviceKind) {
 }  // namespace
 
 void Transfer::copy(Place to, Place from, Rows rows, cudaMemcpyKind kind) {
-  require(static_cast<unsigned>(kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
+  checkKind(kind);
   if (rows.width == 0 || rows.count == 0) return;
   const Location target = locate(to, rows, sideOf(kind, cudaMemcpyHostToDevice));
   const Location source = locate(from, rows, sideOf(kind, cudaMemcpyDeviceToHost));
@@ -86,11 +90,28 @@ void Transfer::fill(Place to, uint8_t value, Rows rows) {
   if (blocking_ == Blocking::Yes && !target.isOnDevice()) context_.wait(stream_.last());
 }
 
+void Transfer::checkCopy(Place to, Place from, Rows rows, cudaMemcpyKind kind) const {
+  checkKind(kind);
+  if (rows.width == 0 || rows.count == 0) return;
+  locate(to, rows, sideOf(kind, cudaMemcpyHostToDevice));
+  locate(from, rows, sideOf(kind, cudaMemcpyDeviceToHost));
+}
+
+void Transfer::checkFill(Place to, Rows rows) const {
+  require(rows.width == 0 || rows.count == 0 || locate(to, rows, Side::Device).isInBuffer());
+}
+
 Location Transfer::locate(Place place, Rows rows, Side side) const {
   require(place.pointer != nullptr);
   Location location = context_.memory().locate(place.pointer, side);
   require(location.kind.has_value() || side != Side::Device);
-  require(spanOf(place.pitch, rows) <= location.bytesLeft);
+  const bool fits = spanOf(place.pitch, rows) <= location.bytesLeft;
+  // The program's own memory goes on after the part that it has registered.
+  if (!fits && location.kind == AllocationKind::Registered && location.host == place.pointer) {
+    location.region = {};
+  } else {
+    require(fits);
+  }
   location.region.pitch = place.pitch;
   return location;
 }

@@ -21,6 +21,9 @@ class Transfer {
 
   void copy(Place to, Place from, Rows rows, cudaMemcpyKind kind);
   void fill(Place to, uint8_t value, Rows rows);
+  // These throw what those would, and do nothing.
+  void checkCopy(Place to, Place from, Rows rows, cudaMemcpyKind kind) const;
+  void checkFill(Place to, Rows rows) const;
 
  private:
   Location locate(Place place, Rows rows, Side side) const;

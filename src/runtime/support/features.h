@@ -12,7 +12,7 @@ namespace smelt::runtime {
 inline constexpr uint32_t lackedByMoltenVk =
     image::SharedExplicitLayout | image::Float64 | image::Float64Rounding |
     image::GlobalInt64Atomics | image::SharedInt64Atomics | image::GlobalFloat64AtomicAdd |
-    image::SharedFloat32AtomicAdd | image::MemoryModel;
+    image::SharedFloat32AtomicAdd | image::MemoryModel | image::ShaderClock;
 
 /// The names of a set of features, separated by commas.
 std::string featureNames(uint32_t features);

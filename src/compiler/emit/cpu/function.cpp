@@ -228,6 +228,10 @@ class FunctionEmitter {
         return pipelineConstant(static_cast<image::PipelineConstant>(instruction.immediate));
       case Op::Argument:
         return loadArgument(builder_, type, lanes_.worker(), instruction.immediate);
+      case Op::Clock:
+        return builder_.CreateCall(FunctionType::get(type, false),
+                                   loadFixed(builder_, builder_.getPtrTy(), lanes_.worker(),
+                                             offsetof(image::CpuWorker, readClock)));
       case Op::Ballot:
         return lanes_.bitsOf(
             builder_.CreateAnd(lanes_.mask(), lanes_.vectorOf(instruction.operands[0])));

@@ -40,8 +40,9 @@ constexpr Input inputs[] = {
 };
 
 /// In the order of image::PipelineConstant.
-constexpr const char* pipelineConstants[] = {"block_dim_x", "block_dim_y", "block_dim_z",
-                                             "threads_per_block", "shared_bytes"};
+constexpr const char* pipelineConstants[] = {"block_dim_x",  "block_dim_y",
+                                             "block_dim_z",  "threads_per_block",
+                                             "shared_bytes", "translates_addresses"};
 
 /// A function that has been printed.
 struct Callee {

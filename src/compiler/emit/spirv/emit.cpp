@@ -220,6 +220,10 @@ class FunctionEmitter {
             static_cast<image::PipelineConstant>(instruction.immediate));
       case Op::Argument:
         return emitArgument(body_, instruction);
+      case Op::Clock:
+        writer_.requireFeatures(image::ShaderClock);
+        writer_.require(Capability::ShaderClockKHR, "SPV_KHR_shader_clock");
+        return body_.compute(OpReadClockKHR, type, {writer_.word(spv::Scope::Subgroup)});
       case Op::Read:
         return body_.compute(OpLoad, type, body_.operandsOf(instruction));
       case Op::Shuffle:

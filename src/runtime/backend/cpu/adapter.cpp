@@ -15,6 +15,7 @@ struct CpuAdapter final : Adapter {
     info.name = platform::processorName();
     info.isIntegrated = true;
     info.usesHostAddresses = true;
+    info.wrapAlignment = 1;
     info.memoryBytes = platform::physicalMemoryBytes();
     info.multiprocessors =
         numberSetting("SMELT_CPU_THREADS", 1, maxThreads).value_or(platform::usableCores());

@@ -14,6 +14,7 @@ namespace {
 
 struct CpuBuffer final : Buffer {
   Pages pages;
+  std::shared_ptr<void> owner;  ///< Of pages that are only wrapped.
 };
 
 struct CpuPipeline final : Pipeline {
@@ -51,6 +52,14 @@ class CpuDevice final : public Device {
     if (!buffer->host) return nullptr;
     buffer->address = reinterpret_cast<uint64_t>(buffer->host);
     platform::preferLargePages(buffer->host, bytes);
+    return buffer;
+  }
+
+  std::unique_ptr<Buffer> wrap(std::span<std::byte> pages, std::shared_ptr<void> owner) override {
+    auto buffer = std::make_unique<CpuBuffer>();
+    buffer->owner = std::move(owner);
+    buffer->host = pages.data();
+    buffer->address = reinterpret_cast<uint64_t>(buffer->host);
     return buffer;
   }
 

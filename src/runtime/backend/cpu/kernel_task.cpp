@@ -7,6 +7,7 @@
 #include "runtime/backend/cpu/pages.h"
 #include "runtime/support/arithmetic.h"
 #include "runtime/support/failure.h"
+#include "runtime/support/steady_time.h"
 
 namespace smelt::runtime::cpu {
 namespace {
@@ -34,6 +35,7 @@ void runBlocks(const PipelineRecipe& recipe, const void* arguments, uint64_t fir
   image::CpuWorker worker{.arguments = arguments,
                           .shared = reserveShared(recipe.sharedBytes),
                           .reserveScratch = reserveScratch,
+                          .readClock = steadyNanoseconds,
                           .blockDim = {recipe.block[0], recipe.block[1], recipe.block[2]},
                           .sharedBytes = recipe.sharedBytes};
   auto body = [&] { recipe.cpuKernel(&worker, first, end); };
@@ -57,12 +59,17 @@ Task kernelTask(const PipelineRecipe& recipe, Dimensions blocks,
   const auto address = reinterpret_cast<uint64_t>(copy);
   std::memcpy(copy, arguments.data(), arguments.size());
   std::memcpy(copy + offsetof(image::LaunchHeader, arguments), &address, sizeof address);
+  image::LaunchHeader header{};
+  std::memcpy(&header, copy, sizeof header);
+  uint64_t start = 0;
+  for (const size_t axis : {2, 1, 0})
+    start = (start * header.gridDim[axis]) + header.firstBlock[axis];
 
   return {.items = uint64_t{blocks[0]} * blocks[1] * blocks[2],
           // A block that waits for a later one must not have that block in its own chunk.
           .oneAtATime = recipe.kernel->spins,
-          .run = [&recipe, lines](uint64_t first, uint64_t end) {
-            runBlocks(recipe, lines->data(), first, end);
+          .run = [&recipe, lines, start](uint64_t first, uint64_t end) {
+            runBlocks(recipe, lines->data(), start + first, start + end);
           }};
 }
 

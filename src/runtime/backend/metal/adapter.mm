@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "runtime/backend/metal/device.h"
+#include "runtime/backend/metal/slabs.h"
 #include "runtime/support/failure.h"
 #include "runtime/support/settings.h"
 
@@ -37,6 +38,7 @@ DeviceInfo describe(id<MTLDevice> device) {
   std::memcpy(info.uuid.data(), &registryId, sizeof registryId);
   info.isIntegrated = [device hasUnifiedMemory];
   // macOS 26 has been seen to panic when more than the recommended size is resident.
+  info.wrapAlignment = pageBytes;
   info.memoryBytes = [device recommendedMaxWorkingSetSize] / 100 * 95;
   info.multiprocessors = coresOf(info.name);
 

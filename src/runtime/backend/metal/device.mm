@@ -42,6 +42,11 @@ class MetalDevice final : public Device {
     return slabs_.allocate(bytes);
   }
 
+  std::unique_ptr<Buffer> wrap(std::span<std::byte> pages, std::shared_ptr<void> owner) override {
+    const Pool pool;
+    return slabs_.wrap(pages, std::move(owner));
+  }
+
   std::optional<uint64_t> availableBytes() override { return slabs_.availableBytes(); }
 
   std::unique_ptr<Pipeline> buildPipeline(const PipelineRecipe& recipe) override {

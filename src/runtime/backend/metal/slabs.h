@@ -9,6 +9,8 @@
 
 namespace smelt::runtime::metal {
 
+inline constexpr uint64_t pageBytes = uint64_t{16} * 1024;
+
 /// Host and GPU share the memory, and Batches orders all work itself.
 inline constexpr MTLResourceOptions bufferOptions =
     MTLResourceStorageModeShared | MTLResourceHazardTrackingModeUntracked;
@@ -31,6 +33,8 @@ class Slabs {
 
   /// Null if the working set or one buffer would be too large.
   std::unique_ptr<Buffer> allocate(uint64_t bytes);
+  /// As Device::wrap, and within the same limits.
+  std::unique_ptr<Buffer> wrap(std::span<std::byte> pages, std::shared_ptr<void> owner);
   uint64_t availableBytes() const { return info_.memoryBytes - usedBytes_; }
 
   /// Null if there is a residency set; otherwise the same until a buffer comes or goes.
@@ -40,6 +44,9 @@ class Slabs {
   struct Slab;
   friend id<MTLBuffer> handleOf(const Buffer& buffer);
 
+  bool hasRoomFor(uint64_t bytes) const;
+  std::unique_ptr<Buffer> add(Owned<id<MTLBuffer>> buffer, uint64_t bytes,
+                              std::shared_ptr<void> owner);
   void release(const Slab& slab);
 
   id<MTLDevice> device_;

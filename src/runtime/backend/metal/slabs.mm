@@ -6,8 +6,6 @@
 namespace smelt::runtime::metal {
 namespace {
 
-constexpr uint64_t pageBytes = 16 * kibibyte;
-
 /// Nil in a virtual machine.
 Owned<id<MTLResidencySet>> newResidencySet(id<MTLDevice> device) {
   if (![device respondsToSelector:@selector(newResidencySetWithDescriptor:error:)]) return {};
@@ -44,13 +42,32 @@ Slabs::~Slabs() {
 std::unique_ptr<Buffer> Slabs::allocate(uint64_t bytes) {
   bytes = roundUp(bytes, pageBytes);
   const std::scoped_lock lock(mutex_);
-  if (bytes > availableBytes()) return nullptr;
+  if (!hasRoomFor(bytes)) return nullptr;
+  return add(Owned([device_ newBufferWithLength:bytes options:bufferOptions]), bytes, nullptr);
+}
+
+std::unique_ptr<Buffer> Slabs::wrap(std::span<std::byte> pages, std::shared_ptr<void> owner) {
+  const std::scoped_lock lock(mutex_);
+  if (!hasRoomFor(pages.size())) return nullptr;
+  Owned buffer([device_ newBufferWithBytesNoCopy:pages.data()
+                                          length:pages.size()
+                                         options:bufferOptions
+                                     deallocator:nullptr]);
+  return add(std::move(buffer), pages.size(), std::move(owner));
+}
+
+bool Slabs::hasRoomFor(uint64_t bytes) const {
+  if (bytes > availableBytes()) return false;
   if (const uint64_t most = [device_ maxBufferLength]; bytes > most) {
     // The program has seen that there is enough free memory, so it deserves the reason.
     warn(info_.name + " cannot hold " + std::to_string(most) + " bytes or more in one allocation");
-    return nullptr;
+    return false;
   }
-  Owned buffer([device_ newBufferWithLength:bytes options:bufferOptions]);
+  return true;
+}
+
+std::unique_ptr<Buffer> Slabs::add(Owned<id<MTLBuffer>> buffer, uint64_t bytes,
+                                   std::shared_ptr<void> owner) {
   if (!buffer) return nullptr;
   [buffer.get() setLabel:@"Smelt slab"];
   if (residencySet_) {
@@ -59,10 +76,11 @@ std::unique_ptr<Buffer> Slabs::allocate(uint64_t bytes) {
     [residencySet_.get() requestResidency];
   }
   usedBytes_ += bytes;
-  buffers_.emplace_back(new Owned<id<MTLBuffer>>(std::move(buffer)), [this, bytes](auto* unused) {
-    delete unused;
-    usedBytes_ -= bytes;
-  });
+  buffers_.emplace_back(new Owned<id<MTLBuffer>>(std::move(buffer)),
+                        [this, bytes, owner = std::move(owner)](auto* unused) {
+                          delete unused;
+                          usedBytes_ -= bytes;
+                        });
   roster_ = nullptr;
   return std::make_unique<Slab>(*this, buffers_.back());
 }

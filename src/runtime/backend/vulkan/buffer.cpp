@@ -13,6 +13,7 @@ struct VulkanBuffer final : Buffer {
       : memory(device, device.vkFreeMemory), buffer(device, device.vkDestroyBuffer) {}
 
   Ledger::Share share;
+  std::shared_ptr<void> pagesOwner;
   Owned<VkDeviceMemory> memory;
   Owned<VkBuffer> buffer;
 };
@@ -41,10 +42,25 @@ std::optional<uint32_t> findType(const PhysicalDevice& device, const VkMemoryReq
   return std::nullopt;
 }
 
-bool allocateMemory(const LogicalDevice& device, VulkanBuffer& buffer, MemoryKind kind) {
+bool createBuffer(const LogicalDevice& device, VulkanBuffer& buffer, uint64_t bytes,
+                  const void* extension = nullptr) {
+  const VkBufferCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+      .pNext = extension,
+      .size = bytes,
+      .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+               VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+  return device.vkCreateBuffer(device.handle, &info, nullptr, buffer.buffer.put()) == VK_SUCCESS;
+}
+
+/// Gives the buffer memory of one of the `types`, and so an address.
+bool bindMemory(const LogicalDevice& device, VulkanBuffer& buffer, MemoryKind kind,
+                uint32_t types = UINT32_MAX, const void* extension = nullptr) {
   VkMemoryRequirements needs{};
   device.vkGetBufferMemoryRequirements(device.handle, buffer.buffer.get(), &needs);
+  needs.memoryTypeBits &= types;
   const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                        .pNext = extension,
                                         .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
   for (const VkMemoryPropertyFlags properties : propertiesFor(kind)) {
     const std::optional<uint32_t> type = findType(device.physical, needs, properties);
@@ -56,6 +72,10 @@ bool allocateMemory(const LogicalDevice& device, VulkanBuffer& buffer, MemoryKin
     VkDeviceMemory memory = VK_NULL_HANDLE;
     if (device.vkAllocateMemory(device.handle, &info, nullptr, &memory) != VK_SUCCESS) continue;
     *buffer.memory.put() = memory;
+    check(device.vkBindBufferMemory(device.handle, buffer.buffer.get(), memory, 0), "bind memory");
+    const VkBufferDeviceAddressInfo address{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                            .buffer = buffer.buffer.get()};
+    buffer.address = device.vkGetBufferDeviceAddress(device.handle, &address);
     return true;
   }
   return false;
@@ -83,22 +103,11 @@ std::unique_ptr<Buffer> allocateBuffer(const LogicalDevice& device, Ledger& ledg
   auto buffer = std::make_unique<VulkanBuffer>(device);
   buffer->share = ledger.take(bytes);
   if (!buffer->share) return nullptr;
-  const VkBufferCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-      .size = bytes,
-      .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
-               VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-  if (!isWorthTrying(device.physical, bytes) ||
-      device.vkCreateBuffer(device.handle, &info, nullptr, buffer->buffer.put()) != VK_SUCCESS ||
-      !allocateMemory(device, *buffer, kind)) {
+  if (!isWorthTrying(device.physical, bytes) || !createBuffer(device, *buffer, bytes) ||
+      !bindMemory(device, *buffer, kind)) {
     explainRefusal(device.physical, bytes);
     return nullptr;
   }
-  check(device.vkBindBufferMemory(device.handle, buffer->buffer.get(), buffer->memory.get(), 0),
-        "bind memory");
-  const VkBufferDeviceAddressInfo address{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-                                          .buffer = buffer->buffer.get()};
-  buffer->address = device.vkGetBufferDeviceAddress(device.handle, &address);
   if (kind != MemoryKind::Device) {
     void* host = nullptr;
     check(device.vkMapMemory(device.handle, buffer->memory.get(), 0, VK_WHOLE_SIZE, 0, &host),
@@ -106,6 +115,34 @@ std::unique_ptr<Buffer> allocateBuffer(const LogicalDevice& device, Ledger& ledg
     buffer->host = static_cast<std::byte*>(host);
   }
   return buffer;
+}
+
+std::unique_ptr<Buffer> wrapPages(const LogicalDevice& device, Ledger& ledger,
+                                  std::span<std::byte> pages, std::shared_ptr<void> owner) {
+  constexpr auto handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
+  VkMemoryHostPointerPropertiesEXT allowed{
+      .sType = VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT};
+  if (device.vkGetMemoryHostPointerPropertiesEXT(device.handle, handleType, pages.data(),
+                                                 &allowed) != VK_SUCCESS) {
+    return nullptr;
+  }
+  const VkExternalMemoryBufferCreateInfo external{
+      .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, .handleTypes = handleType};
+  const VkImportMemoryHostPointerInfoEXT source{
+      .sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT,
+      .handleType = handleType,
+      .pHostPointer = pages.data()};
+  auto buffer = std::make_unique<VulkanBuffer>(device);
+  buffer->share = ledger.take(pages.size());
+  buffer->pagesOwner = std::move(owner);
+  buffer->host = pages.data();
+  if (buffer->share && isWorthTrying(device.physical, pages.size()) &&
+      createBuffer(device, *buffer, pages.size(), &external) &&
+      bindMemory(device, *buffer, MemoryKind::Host, allowed.memoryTypeBits, &source)) {
+    return buffer;
+  }
+  explainRefusal(device.physical, pages.size());
+  return nullptr;
 }
 
 VkBuffer handleOf(const Buffer& buffer) {

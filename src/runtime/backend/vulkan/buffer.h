@@ -10,6 +10,10 @@ namespace smelt::runtime::vulkan {
 std::unique_ptr<Buffer> allocateBuffer(const LogicalDevice& device, Ledger& ledger, uint64_t bytes,
                                        MemoryKind kind);
 
+/// As Device::wrap, for a device that can.
+std::unique_ptr<Buffer> wrapPages(const LogicalDevice& device, Ledger& ledger,
+                                  std::span<std::byte> pages, std::shared_ptr<void> owner);
+
 VkBuffer handleOf(const Buffer& buffer);
 
 /// What the driver thinks is left of the main heap, if it can tell.

@@ -93,6 +93,7 @@ uint32_t featuresOf(const PhysicalDevice& device) {
       {image::GlobalFloat64AtomicAdd, has.atomicFloat.shaderBufferFloat64AtomicAdd},
       {image::FusedMultiplyAdd, !isLlvmpipe(device)},
       {image::Float64Rounding, !isLlvmpipe(device)},
+      {image::ShaderClock, has.clock.shaderSubgroupClock && !isLlvmpipe(device)},
       {image::MemoryModel, has.v12.vulkanMemoryModel && has.v12.vulkanMemoryModelDeviceScope},
   };
   uint32_t features = 0;
@@ -167,6 +168,7 @@ DeviceInfo infoOf(const PhysicalDevice& device) {
   info.isSoftware = device.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
   info.isIntegrated = device.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
   info.usesHostAddresses = isLlvmpipe(device);
+  info.wrapAlignment = device.hostMemory.minImportedHostPointerAlignment;
   info.memoryBytes = std::min<uint64_t>(device.memory.memoryHeaps[device.mainHeap].size,
                                         allowanceOf(device).bytes);
   info.multiprocessors = countMultiprocessors(device);
@@ -193,6 +195,8 @@ void disable(Capabilities& capabilities, const std::string& name) {
     modes.signedZeroInfNanPreserve = modes.denormPreserve = modes.roundingModeRte = {};
   } else if (name == "MaximalReconvergence") {
     modes.maximallyReconverges = false;
+  } else if (name == "HostPages") {
+    capabilities.info.wrapAlignment = 0;
   } else if (const uint32_t features = featuresNamed(name)) {
     capabilities.info.features &= ~features;
   } else {

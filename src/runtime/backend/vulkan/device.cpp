@@ -31,6 +31,10 @@ class VulkanDevice final : public Device {
     return allocateBuffer(device_, ledger_, bytes, kind);
   }
 
+  std::unique_ptr<Buffer> wrap(std::span<std::byte> pages, std::shared_ptr<void> owner) override {
+    return wrapPages(device_, ledger_, pages, std::move(owner));
+  }
+
   std::optional<uint64_t> availableBytes() override {
     const uint64_t left = ledger_.bytesLeft();
     return std::min(left, remainingBudget(device_.physical).value_or(left));

@@ -24,7 +24,8 @@
   X(vkDestroyPipelineCache) X(vkDestroyPipelineLayout) X(vkDestroyQueryPool) \
   X(vkDestroySemaphore) X(vkDestroyShaderModule) X(vkDeviceWaitIdle) X(vkEndCommandBuffer) \
   X(vkFreeMemory) X(vkGetBufferDeviceAddress) X(vkGetBufferMemoryRequirements) \
-  X(vkGetDeviceQueue) X(vkGetPipelineCacheData) X(vkGetQueryPoolResults) \
+  X(vkGetDeviceQueue) X(vkGetMemoryHostPointerPropertiesEXT) \
+  X(vkGetPipelineCacheData) X(vkGetQueryPoolResults) \
   X(vkGetSemaphoreCounterValue) X(vkMapMemory) X(vkQueueSubmit) X(vkResetQueryPool) \
   X(vkWaitSemaphores)
 // clang-format on

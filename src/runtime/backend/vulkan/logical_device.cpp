@@ -23,7 +23,9 @@ Features wantedFeatures(const Features& offered) {
 LogicalDevice::LogicalDevice(const PhysicalDevice& device) : physical(device) {
   Features features = wantedFeatures(physical.features);
   std::vector<const char*> extensions = physical.link(features);
-  for (const char* name : {VK_EXT_MEMORY_BUDGET_EXTENSION_NAME, "VK_KHR_portability_subset"}) {
+  for (const char* name :
+       {VK_EXT_MEMORY_BUDGET_EXTENSION_NAME, VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME,
+        "VK_KHR_portability_subset"}) {
     if (physical.has(name)) extensions.push_back(name);
   }
   const float priority = 1;

@@ -35,6 +35,7 @@ std::vector<const char*> PhysicalDevice::link(Features& target) const {
   linkIfKnown(VK_KHR_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_EXTENSION_NAME, target.explicitLayout);
   linkIfKnown(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME, target.atomicFloat);
   linkIfKnown(VK_KHR_MAINTENANCE_4_EXTENSION_NAME, target.maintenance4);
+  linkIfKnown(VK_KHR_SHADER_CLOCK_EXTENSION_NAME, target.clock);
   linkIfKnown(ReconvergenceFeatures::extension, target.reconvergence);
   return names;
 }
@@ -58,6 +59,7 @@ void PhysicalDevice::readProperties() {
   if (has(VK_EXT_PCI_BUS_INFO_EXTENSION_NAME)) chain(all, pci);
   if (has(VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME)) chain(all, nvidiaCores);
   if (has(VK_AMD_SHADER_CORE_PROPERTIES_EXTENSION_NAME)) chain(all, amdCores);
+  if (has(VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME)) chain(all, hostMemory);
   instance()->vkGetPhysicalDeviceProperties2(handle, &all);
 }
 

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <mutex>
+
+#include "runtime/core/context.h"
+
+namespace smelt::runtime {
+
+/// The image::MemoryMap in device memory, and the heap of device malloc. A part of a context.
+class KernelMemory {
+ public:
+  struct Access {
+    uint64_t map = 0;  ///< For LaunchHeader::memoryMap.
+    bool translatesAddresses = false;
+  };
+
+  explicit KernelMemory(Context& context) : context_(context) {}
+
+  /// Brings the map up to date for a kernel that is about to be launched.
+  Access prepare(const image::Kernel& kernel);
+  /// From then on its size is fixed.
+  bool hasHeap();
+
+ private:
+  void createHeap();
+  void uploadMap();
+  /// Queues a copy of the first `bytes` of `from` to the start of `to`.
+  void upload(const Block& to, const Block& from, uint64_t bytes);
+
+  Context& context_;
+  std::mutex mutex_;
+  Block map_;
+  Block heap_;
+  uint64_t version_ = 0;
+};
+
+}  // namespace smelt::runtime

@@ -1,0 +1,49 @@
+#include "runtime/core/unified_memory.h"
+
+#include <algorithm>
+
+#include "runtime/support/arithmetic.h"
+#include "runtime/support/failure.h"
+
+namespace smelt::runtime {
+
+UnifiedMemory::UnifiedMemory(Device& device, const DeviceInfo& info)
+    : device_(device),
+      info_(info),
+      heap_([this](uint64_t bytes) { return wrap(mapUnifiedPages(bytes)); }, 8 * mebibyte) {}
+
+Block UnifiedMemory::allocate(uint64_t bytes) { return heap_.allocate(bytes); }
+
+Block UnifiedMemory::adopt(const HostPages& pages) {
+  std::unique_ptr<Buffer> buffer = wrap(pages);
+  if (!buffer) failLoudly(cudaErrorMemoryAllocation, "no room for the __managed__ variables");
+  return blockIn(std::move(buffer), 0);
+}
+
+void UnifiedMemory::copyOffsetsTo(image::MemoryMap& map) const {
+  const std::scoped_lock lock(mutex_);
+  std::ranges::copy(offsets_, map.offsets);
+}
+
+std::unique_ptr<Buffer> UnifiedMemory::wrap(const HostPages& pages) {
+  if (!isSupported()) {
+    failLoudly(cudaErrorNotSupported,
+               info_.name + " cannot use the host's pages, so it has no managed memory");
+  }
+  std::unique_ptr<Buffer> buffer = pages ? device_.wrap(*pages, pages) : nullptr;
+  if (!buffer) return nullptr;
+  const auto host = reinterpret_cast<uint64_t>(buffer->host);
+  if (buffer->address == host) return buffer;
+  if (!isInUnifiedRange(host) || isInUnifiedRange(buffer->address)) {
+    failLoudly(cudaErrorMemoryAllocation,
+               "the addresses for managed and pinned memory are taken or used up");
+  }
+  const std::scoped_lock lock(mutex_);
+  offsets_.resize(image::unifiedGranules);
+  for (uint64_t each = granuleOf(host); each <= granuleOf(host + pages->size()); ++each)
+    offsets_[each] = buffer->address - host;
+  ++version_;
+  return buffer;
+}
+
+}  // namespace smelt::runtime
