@@ -42,9 +42,12 @@ class FunctionEmitter {
     Words signature = {result};
     for (const Instruction* parameter : function.parameters)
       signature.emplace_back(writer_.typeOf(parameter->type));
-    const Id id = body_.compute(
-        OpFunction, result,
-        {spv::FunctionControlMask::MaskNone, writer_.type(OpTypeFunction, signature)});
+    // NVIDIA's driver would inline every operation on doubles, which is many times slower.
+    const auto control = function.isKernel || body_.target.hasDoubles
+                             ? spv::FunctionControlMask::MaskNone
+                             : spv::FunctionControlMask::DontInline;
+    const Id id =
+        body_.compute(OpFunction, result, {control, writer_.type(OpTypeFunction, signature)});
     writer_.name(id, function.name);
     for (const Instruction* parameter : function.parameters) {
       body_.ids[parameter] =
