@@ -7,7 +7,12 @@ enum cudaDeviceAttr {
 #define __SMELT_ATTRIBUTE(name, value, field) cudaDevAttr##name = value,
 #include "device_attributes.def"
 #undef __SMELT_ATTRIBUTE
-  cudaDevAttrMax
+#define __SMELT_ABSENT_FEATURE(name, value) cudaDevAttr##name = value,
+#include "absent_features.def"
+#undef __SMELT_ABSENT_FEATURE
+  cudaDevAttrMemSyncDomainCount = 126,
+  cudaDevAttrHostNumaId = 134,
+  cudaDevAttrMax = 148
 };
 
 typedef struct CUuuid_st {

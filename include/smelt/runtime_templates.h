@@ -36,6 +36,23 @@ static inline cudaError_t cudaHostGetDevicePointer(T** devicePointer, void* host
   return ::cudaHostGetDevicePointer((void**)devicePointer, hostPointer, flags);
 }
 
+template <class T>
+static inline cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t stream) {
+  return ::cudaMallocAsync((void**)pointer, bytes, stream);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaMemPool_t pool,
+                                          cudaStream_t stream) {
+  return ::cudaMallocFromPoolAsync((void**)pointer, bytes, pool, stream);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocFromPoolAsync(T** pointer, size_t bytes, cudaMemPool_t pool,
+                                                  cudaStream_t stream) {
+  return ::cudaMallocFromPoolAsync((void**)pointer, bytes, pool, stream);
+}
+
 // Events
 
 static inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned int flags) {
@@ -100,6 +117,35 @@ static inline cudaError_t cudaLaunchCooperativeKernel(T* kernel, dim3 grid, dim3
                                        stream);
 }
 
+#if __cplusplus >= 201103L
+/// Its parameters have the kernel's types, so that calling it converts the arguments.
+template <class... Parameters>
+static inline cudaError_t __smeltLaunchEx(const cudaLaunchConfig_t* config, const void* kernel,
+                                          Parameters... arguments) {
+  void* pointers[] = {(void*)__builtin_addressof(arguments)..., nullptr};
+  return ::cudaLaunchKernelExC(config, kernel, pointers);
+}
+
+template <class... Parameters, class... Arguments>
+static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config,
+                                             void (*kernel)(Parameters...),
+                                             Arguments&&... arguments) {
+  cudaError_t (*const launch)(const cudaLaunchConfig_t*, const void*, Parameters...) =
+      __smeltLaunchEx<Parameters...>;
+  return launch(config, (const void*)kernel, static_cast<Arguments&&>(arguments)...);
+}
+#endif
+
+template <class T>
+static inline cudaError_t cudaGetKernel(cudaKernel_t* handle, T* kernel) {
+  return ::cudaGetKernel(handle, (const void*)kernel);
+}
+
+template <class T>
+static inline cudaError_t cudaFuncGetName(const char** name, T* kernel) {
+  return ::cudaFuncGetName(name, (const void*)kernel);
+}
+
 template <class T>
 static inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* kernel) {
   return ::cudaFuncGetAttributes(attributes, (const void*)kernel);
@@ -142,6 +188,18 @@ static inline cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shar
                                                                     int blocks, int blockSize) {
   return ::cudaOccupancyAvailableDynamicSMemPerBlock(sharedBytes, (const void*)kernel, blocks,
                                                      blockSize);
+}
+
+template <class T>
+static inline cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, T* kernel,
+                                                         const cudaLaunchConfig_t* config) {
+  return ::cudaOccupancyMaxActiveClusters(clusters, (const void*)kernel, config);
+}
+
+template <class T>
+static inline cudaError_t cudaOccupancyMaxPotentialClusterSize(int* size, T* kernel,
+                                                               const cudaLaunchConfig_t* config) {
+  return ::cudaOccupancyMaxPotentialClusterSize(size, (const void*)kernel, config);
 }
 
 /// Finds the largest block size that keeps the most threads resident, and the grid that then fills

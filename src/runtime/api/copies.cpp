@@ -1,8 +1,6 @@
 // Copies and fills.
-#include <algorithm>
-
 #include "runtime/api/entry.h"
-#include "runtime/core/transfer.h"
+#include "runtime/core/graphs/work.h"
 
 using namespace smelt::runtime;
 
@@ -11,120 +9,58 @@ namespace {
 /// The stream of an Async call; none for the plain form.
 using AsyncStream = std::optional<cudaStream_t>;
 
-cudaError_t withTransfer(AsyncStream handle, const auto& body) {
+/// Does the copy or fill that `describe` returns, or adds it to the stream's capture.
+cudaError_t issue(AsyncStream handle, const auto& describe) {
   return withContext([&](Context& context) {
+    if (handle && context.captures().includes(*handle)) {
+      const auto box = describe(context);
+      check(context, box);
+      if (!isEmpty(box.extent)) context.captures().add(*handle, box);
+      return;
+    }
     const std::shared_ptr<Stream> stream = context.stream(handle.value_or(nullptr));
-    Transfer transfer(context, *stream, handle ? Blocking::No : Blocking::Yes);
-    body(context, transfer);
+    transfer(context, *stream, describe(context), handle ? Blocking::No : Blocking::Yes);
   });
 }
 
 cudaError_t copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
                  AsyncStream stream) {
-  return withTransfer(
-      stream, [&](Context&, Transfer& transfer) { transfer.copy({to}, {from}, {bytes}, kind); });
+  return issue(stream, [&](Context&) { return linearCopy(to, from, bytes, kind); });
 }
 
 cudaError_t copy2D(Place to, Place from, Rows rows, cudaMemcpyKind kind, AsyncStream stream) {
-  return withTransfer(stream, [&](Context&, Transfer& transfer) {
-    require(rows.count == 0 || rows.width <= std::min(to.pitch, from.pitch),
-            rows.count == 1 ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue);
-    transfer.copy(to, from, rows, kind);
-  });
-}
-
-Place sliceOf(const cudaPitchedPtr& volume, cudaPos origin, size_t slice) {
-  const size_t row = (origin.z + slice) * volume.ysize + origin.y;
-  return {static_cast<std::byte*>(volume.ptr) + row * volume.pitch + origin.x, volume.pitch};
-}
-
-void checkBox(const cudaPitchedPtr& volume, cudaPos origin, cudaExtent extent) {
-  require(volume.ptr != nullptr);
-  require(extent.width <= volume.pitch, cudaErrorInvalidPitchValue);
-  require(extent.depth == 1 || extent.height <= volume.ysize, cudaErrorInvalidPitchValue);
-  require(origin.x <= volume.pitch - extent.width);
-  require(extent.depth == 1 || origin.y + extent.height <= volume.ysize);
-}
-
-bool isEmpty(cudaExtent extent) {
-  return extent.width == 0 || extent.height == 0 || extent.depth == 0;
-}
-
-/// Slices that follow each other with no gap are just more rows.
-cudaExtent mergeSlices(cudaExtent extent) {
-  return {extent.width, extent.height * extent.depth, 1};
+  return issue(stream, [&](Context&) { return planeCopy(to, from, rows, kind); });
 }
 
 cudaError_t copy3D(const cudaMemcpy3DParms* copy, AsyncStream stream) {
-  return withTransfer(stream, [&](Context&, Transfer& transfer) {
-    require(copy != nullptr && !copy->srcArray && !copy->dstArray);
-    cudaExtent extent = copy->extent;
-    if (isEmpty(extent)) return;
-    checkBox(copy->dstPtr, copy->dstPos, extent);
-    checkBox(copy->srcPtr, copy->srcPos, extent);
-    if (copy->dstPtr.ysize == extent.height && copy->srcPtr.ysize == extent.height) {
-      extent = mergeSlices(extent);
-    }
-    // The last first, so that a box that is too deep fails before anything is written.
-    for (size_t slice = extent.depth; slice-- > 0;) {
-      transfer.copy(sliceOf(copy->dstPtr, copy->dstPos, slice),
-                    sliceOf(copy->srcPtr, copy->srcPos, slice), {extent.width, extent.height},
-                    copy->kind);
-    }
-  });
+  return issue(stream, [&](Context&) { return input(copy); });
 }
 
 cudaError_t copyPeer(void* to, int toDevice, const void* from, int fromDevice, size_t bytes,
                      AsyncStream stream) {
-  return withTransfer(stream, [&](Context&, Transfer& transfer) {
+  return issue(stream, [&](Context&) {
     requireDevice(toDevice);
     requireDevice(fromDevice);
-    transfer.copy({to}, {from}, {bytes}, cudaMemcpyDeviceToDevice);
+    return linearCopy(to, from, bytes, cudaMemcpyDeviceToDevice);
   });
 }
 
-Place partOfSymbol(Context& context, const void* symbol, size_t offset, size_t bytes) {
-  const Modules::Variable variable = context.modules().variable(symbol);
-  require(offset <= variable.bytes && bytes <= variable.bytes - offset);
-  return {variable.devicePointer + offset};
-}
-
-void checkDirection(cudaMemcpyKind kind, cudaMemcpyKind usual) {
-  require(kind == usual || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
-          cudaErrorInvalidMemcpyDirection);
-}
-
-cudaError_t copyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
-                         cudaMemcpyKind kind, AsyncStream stream) {
-  return withTransfer(stream, [&](Context& context, Transfer& transfer) {
-    if (bytes == 0) return;
-    const Place to = partOfSymbol(context, symbol, offset, bytes);
-    checkDirection(kind, cudaMemcpyHostToDevice);
-    transfer.copy(to, {from}, {bytes}, kind);
+cudaError_t toSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
+                     cudaMemcpyKind kind, AsyncStream stream) {
+  return issue(stream, [&](Context& context) {
+    return copyToSymbol(context, symbol, from, bytes, offset, kind);
   });
 }
 
-cudaError_t copyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
-                           cudaMemcpyKind kind, AsyncStream stream) {
-  return withTransfer(stream, [&](Context& context, Transfer& transfer) {
-    if (bytes == 0) return;
-    const Place from = partOfSymbol(context, symbol, offset, bytes);
-    checkDirection(kind, cudaMemcpyDeviceToHost);
-    transfer.copy({to}, from, {bytes}, kind);
+cudaError_t fromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
+                       cudaMemcpyKind kind, AsyncStream stream) {
+  return issue(stream, [&](Context& context) {
+    return copyFromSymbol(context, to, symbol, bytes, offset, kind);
   });
 }
 
 cudaError_t fill(const cudaPitchedPtr& to, int value, cudaExtent extent, AsyncStream stream) {
-  return withTransfer(stream, [&](Context&, Transfer& transfer) {
-    if (isEmpty(extent)) return;
-    require(extent.width <= to.pitch || (extent.height == 1 && extent.depth == 1));
-    require(extent.depth == 1 || extent.height <= to.ysize);
-    if (to.ysize == extent.height) extent = mergeSlices(extent);
-    for (size_t slice = extent.depth; slice-- > 0;) {
-      transfer.fill(sliceOf(to, {}, slice), static_cast<uint8_t>(value),
-                    {extent.width, extent.height});
-    }
-  });
+  return issue(stream, [&](Context&) { return BoxFill{to, extent, static_cast<uint8_t>(value)}; });
 }
 
 }  // namespace
@@ -166,22 +102,22 @@ cudaError_t cudaMemcpyPeerAsync(void* to, int toDevice, const void* from, int fr
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
                                cudaMemcpyKind kind) {
-  return copyToSymbol(symbol, from, bytes, offset, kind, std::nullopt);
+  return toSymbol(symbol, from, bytes, offset, kind, std::nullopt);
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes,
                                     size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
-  return copyToSymbol(symbol, from, bytes, offset, kind, stream);
+  return toSymbol(symbol, from, bytes, offset, kind, stream);
 }
 
 cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
                                  cudaMemcpyKind kind) {
-  return copyFromSymbol(to, symbol, bytes, offset, kind, std::nullopt);
+  return fromSymbol(to, symbol, bytes, offset, kind, std::nullopt);
 }
 
 cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset,
                                       cudaMemcpyKind kind, cudaStream_t stream) {
-  return copyFromSymbol(to, symbol, bytes, offset, kind, stream);
+  return fromSymbol(to, symbol, bytes, offset, kind, stream);
 }
 
 cudaError_t cudaMemset(void* to, int value, size_t bytes) {

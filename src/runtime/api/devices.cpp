@@ -5,6 +5,8 @@
 
 #include "runtime/api/entry.h"
 #include "runtime/core/device_choice.h"
+#include "runtime/core/kernel_memory.h"
+#include "runtime/core/pools.h"
 #include "runtime/core/properties.h"
 
 using namespace smelt::runtime;
@@ -30,7 +32,7 @@ std::atomic<size_t>& storedLimit(Preferences& preferences, cudaLimit limit) {
     case cudaLimitMaxL2FetchGranularity:
       return preferences.fetchGranularity;
     case cudaLimitPersistingL2CacheSize:
-      throw Failure(cudaErrorUnsupportedLimit);
+      return preferences.persistingCacheBytes;
     default:
       throw Failure(cudaErrorInvalidValue);
   }
@@ -85,6 +87,19 @@ cudaError_t cudaSetDevice(int device) {
   });
 }
 
+cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags) {
+  if (flags > cudaInitDeviceFlagsAreValid) return lastError() = cudaErrorInvalidValue;
+  const cudaError_t status = cudaSetDevice(device);
+  return status == cudaSuccess && flags != 0 ? cudaSetDeviceFlags(deviceFlags) : status;
+}
+
+cudaError_t cudaSetValidDevices(int* devices, int count) {
+  return enter([&] {
+    require(count == 0 || (count > 0 && devices != nullptr));
+    for (const int device : std::span(devices, count)) infoOf(device);
+  });
+}
+
 cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
   const cudaError_t status = enter([&] { require(wanted != nullptr); });
   return status != cudaSuccess ? status : cudaGetDevice(device);
@@ -106,8 +121,22 @@ cudaError_t cudaDeviceGetPCIBusId(char* text, int length, int device) {
   });
 }
 
+cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text) {
+  return enter([&] {
+    require(text != nullptr);
+    const std::optional<std::array<int, 3>> address = parsePciAddress(text);
+    require(address.has_value());
+    require(address == infoOf(0).pciAddress, cudaErrorInvalidDevice);
+    output(device) = 0;
+  });
+}
+
 cudaError_t cudaDeviceSynchronize() {
-  return releasing([](Context& context) { context.wait(context.queue().last()); });
+  return releasing([](Context& context) {
+    context.captures().checkDeviceWait();
+    context.wait(context.queue().last());
+    context.part<Pools>().trimToThresholds();
+  });
 }
 
 cudaError_t cudaDeviceReset() {
@@ -143,9 +172,14 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     if (limit == cudaLimitPrintfFifoSize) {
       context.log().setCapacity(value);
     } else {
+      require(limit != cudaLimitMallocHeapSize || !context.part<KernelMemory>().hasHeap());
       storedLimit(context.preferences(), limit) = value;
     }
   });
+}
+
+cudaError_t cudaCtxResetPersistingL2Cache() {
+  return withContext([](Context&) {});
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* config) {
@@ -184,6 +218,10 @@ cudaError_t cudaDeviceCanAccessPeer(int* canAccess, int device, int peer) {
 }
 
 // The only device is not its own peer.
+
+cudaError_t cudaDeviceGetP2PAttribute(int*, cudaDeviceP2PAttr, int, int) {
+  return lastError() = cudaErrorInvalidDevice;
+}
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) {
   return withContext([&](Context&) {

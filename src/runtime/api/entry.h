@@ -42,6 +42,12 @@ Value& output(Value* pointer) {
   return *pointer;
 }
 
+/// What a call is given by pointer.
+template <class Value>
+const Value& input(const Value* pointer) {
+  return output(pointer);
+}
+
 /// Programs see one device.
 inline void requireDevice(int device) { require(device == 0, cudaErrorInvalidDevice); }
 

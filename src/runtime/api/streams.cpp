@@ -1,7 +1,52 @@
 // Streams and events.
 #include "runtime/api/entry.h"
+#include "runtime/core/graphs/work.h"
 
 using namespace smelt::runtime;
+
+namespace {
+
+/// Does the work, or adds it to the stream's capture.
+void issue(Context& context, cudaStream_t stream, Work work) {
+  if (context.captures().includes(stream)) {
+    context.captures().add(stream, std::move(work));
+  } else {
+    run(context, *context.stream(stream), work);
+  }
+}
+
+/// What the host must wait for, to see the end of a stream's work or an event.
+Ticket endOf(Context& context, cudaStream_t stream) {
+  const Ticket ticket = context.stream(stream)->last();
+  context.captures().checkUnsafeCall();
+  return ticket;
+}
+
+Ticket endOf(Context& context, cudaEvent_t event) {
+  context.captures().checkDirectUse(event);
+  context.captures().checkUnsafeCall();
+  return context.events().find(event)->recording().ticket;
+}
+
+cudaError_t synchronise(auto handle) {
+  return releasing([&](Context& context) {
+    context.wait(endOf(context, handle));
+    context.part<Pools>().trimToThresholds();
+  });
+}
+
+cudaError_t query(auto handle) {
+  return querying([&](Context& context) { return context.isComplete(endOf(context, handle)); });
+}
+
+Hints& hintsFor(Stream& stream, cudaStreamAttrID id) {
+  require(id == cudaStreamAttributeAccessPolicyWindow ||
+          id == cudaStreamAttributeSynchronizationPolicy ||
+          (id >= cudaStreamAttributePriority && id <= cudaStreamAttributeMemSyncDomain));
+  return stream.hints();
+}
+
+}  // namespace
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
   return withContext([&](Context& context) {
@@ -24,29 +69,69 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
-  return withContext([&](Context& context) { output(flags) = context.stream(stream)->flags(); });
+  return withContext([&](Context& context) { output(flags) = context.anyStream(stream)->flags(); });
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
   return withContext([&](Context& context) {
-    context.stream(stream);
+    context.anyStream(stream);
     output(priority) = 0;
   });
 }
 
-cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  return querying(
-      [&](Context& context) { return context.isComplete(context.stream(stream)->last()); });
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
+  return withContext([&](Context& context) {
+    context.anyStream(stream);
+    output(id) = reinterpret_cast<uintptr_t>(stream ? stream : cudaStreamLegacy);
+  });
 }
 
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return releasing([&](Context& context) { context.wait(context.stream(stream)->last()); });
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
+  return withContext([&](Context& context) {
+    context.anyStream(stream);
+    output(device) = 0;
+  });
 }
+
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID id,
+                                   cudaStreamAttrValue* value) {
+  return withContext(
+      [&](Context& context) { output(value) = hintsFor(*context.anyStream(stream), id).get(id); });
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID id,
+                                   const cudaStreamAttrValue* value) {
+  return withContext(
+      [&](Context& context) { hintsFor(*context.anyStream(stream), id).set(id, input(value)); });
+}
+
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
+  return withContext(
+      [&](Context& context) { context.anyStream(to)->hints() = context.anyStream(from)->hints(); });
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) { return query(stream); }
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return synchronise(stream); }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return withContext([&](Context& context) {
-    require(flags == cudaEventWaitDefault);
-    context.stream(stream)->include(context.events().find(event)->recording().ticket);
+    require(flags <= cudaEventWaitExternal);
+    const bool isBlocking = context.anyStream(stream)->isBlocking();
+    const EventWait wait(context, event);
+    Captures& captures = context.captures();
+    if (flags == cudaEventWaitExternal) {
+      require(captures.includes(stream), cudaErrorIllegalState);
+      captures.add(stream, wait);
+    } else if (captures.wait(stream, isBlocking, event)) {
+      return;
+    } else if (!captures.includes(stream)) {
+      run(context, *context.stream(stream), wait);
+    } else if (wait.event->recording().ticket != 0) {
+      captures.spoil(stream);
+      failLoudly(cudaErrorStreamCaptureIsolation,
+                 "a stream capture is invalid after a wait for an event from outside it");
+    }
   });
 }
 
@@ -62,9 +147,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* userData) {
   return withContext([&](Context& context) {
     require(function != nullptr);
-    context.runOnHost(*context.stream(stream), [=](cudaError_t status) {
-      if (status == cudaSuccess) function(userData);
-    });
+    issue(context, stream, HostWork{function, userData});
   });
 }
 
@@ -83,13 +166,23 @@ cudaError_t cudaEventCreate(cudaEvent_t* event) {
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return releasing([&](Context& context) { context.events().remove(event); });
+  return releasing([&](Context& context) {
+    context.events().remove(event);
+    context.captures().forget(event);
+  });
 }
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
   return withContext([&](Context& context) {
-    require(flags == cudaEventRecordDefault);
-    context.record(*context.events().find(event), *context.stream(stream));
+    require(flags <= cudaEventRecordExternal);
+    const EventRecord record(context, event);
+    const bool isCaptured = context.captures().includes(stream);
+    require(isCaptured || flags == cudaEventRecordDefault, cudaErrorIllegalState);
+    if (isCaptured && flags == cudaEventRecordDefault) {
+      context.captures().record(event, stream);
+    } else {
+      issue(context, stream, record);
+    }
   });
 }
 
@@ -97,20 +190,15 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault);
 }
 
-cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return querying([&](Context& context) {
-    return context.isComplete(context.events().find(event)->recording().ticket);
-  });
-}
+cudaError_t cudaEventQuery(cudaEvent_t event) { return query(event); }
 
-cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return releasing(
-      [&](Context& context) { context.wait(context.events().find(event)->recording().ticket); });
-}
+cudaError_t cudaEventSynchronize(cudaEvent_t event) { return synchronise(event); }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   return querying([&](Context& context) {
     require(milliseconds != nullptr);
+    context.captures().checkDirectUse(start);
+    context.captures().checkDirectUse(end);
     const std::optional<float> elapsed =
         context.millisecondsBetween(*context.events().find(start), *context.events().find(end));
     if (elapsed) *milliseconds = *elapsed;

@@ -54,7 +54,17 @@ cudaStream_t Context::createStream(unsigned flags) {
   return streams_.add(std::make_shared<Stream>(flags, defaultStream_.get()));
 }
 
-std::shared_ptr<Stream> Context::stream(cudaStream_t handle) const {
+void Context::destroyStream(cudaStream_t handle) {
+  streams_.remove(handle);
+  captures_.forget(handle);
+}
+
+std::shared_ptr<Stream> Context::stream(cudaStream_t handle) {
+  captures_.checkDirectUse(handle);
+  return anyStream(handle);
+}
+
+std::shared_ptr<Stream> Context::anyStream(cudaStream_t handle) const {
   // A per-thread stream promises less order than the default stream has.
   const bool isDefault = !handle || handle == cudaStreamLegacy || handle == cudaStreamPerThread;
   return isDefault ? defaultStream_ : streams_.find(handle);

@@ -3,8 +3,10 @@
 #include <atomic>
 #include <memory>
 #include <optional>
+#include <typeindex>
 
 #include "runtime/core/device_log.h"
+#include "runtime/core/graphs/captures.h"
 #include "runtime/core/memory.h"
 #include "runtime/core/modules.h"
 #include "runtime/core/queue.h"
@@ -22,6 +24,7 @@ struct Preferences {
   std::atomic<size_t> pendingLaunches = 2048;
   std::atomic<size_t> syncDepth = 2;
   std::atomic<size_t> fetchGranularity = 64;
+  std::atomic<size_t> persistingCacheBytes = 0;
 };
 
 /// An open device, with everything that cudaDeviceReset destroys. Any thread may use it.
@@ -37,9 +40,19 @@ class Context {
   DeviceLog& log() { return log_; }
   Workspace& workspace() { return workspace_; }
   Modules& modules() { return modules_; }
+  Captures& captures() { return captures_; }
   Preferences& preferences() { return preferences_; }
   /// Null unless they are wanted.
   Statistics* statistics() { return statistics_; }
+
+  /// State that few programs need, made from this context on first use and destroyed with it.
+  template <class Part>
+  Part& part() {
+    const std::scoped_lock lock(partsMutex_);
+    std::shared_ptr<void>& part = parts_[typeid(Part)];
+    if (!part) part = std::make_shared<Part>(*this);
+    return *static_cast<Part*>(part.get());
+  }
 
   // These also print what kernels have logged, and throw if one has failed.
   void wait(Ticket ticket);
@@ -47,8 +60,11 @@ class Context {
   void finish();
 
   cudaStream_t createStream(unsigned flags);
-  void destroyStream(cudaStream_t handle) { streams_.remove(handle); }
-  std::shared_ptr<Stream> stream(cudaStream_t handle) const;
+  void destroyStream(cudaStream_t handle);
+  /// For a call that runs work in the stream or waits for it, and so must fail during a capture.
+  std::shared_ptr<Stream> stream(cudaStream_t handle);
+  /// For a call that a capture does not concern.
+  std::shared_ptr<Stream> anyStream(cudaStream_t handle) const;
   /// `function` is told whether the device has failed.
   void runOnHost(Stream& stream, std::function<void(cudaError_t)> function);
 
@@ -72,7 +88,10 @@ class Context {
   const std::shared_ptr<Stream> defaultStream_;
   HandleTable<cudaStream_t, Stream> streams_;
   HandleTable<cudaEvent_t, Event> events_;
+  Captures captures_;
   Preferences preferences_;
+  std::recursive_mutex partsMutex_;
+  std::map<std::type_index, std::shared_ptr<void>> parts_;
 };
 
 }  // namespace smelt::runtime

@@ -1,6 +1,7 @@
 #include "runtime/core/properties.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "runtime/core/heap.h"
 #include "runtime/support/arithmetic.h"
@@ -18,6 +19,8 @@ void addNominalFigures(cudaDeviceProp& properties) {
   properties.memoryClockRate = 1'000'000;
   properties.memoryBusWidth = 256;
   properties.l2CacheSize = 4 * mebibyte;
+  properties.persistingL2CacheMaxSize = 2 * mebibyte;
+  properties.accessPolicyMaxWindowSize = 128 * mebibyte;
   properties.singleToDoublePrecisionPerfRatio = 2;
   properties.textureAlignment = Heap::alignment;
   properties.surfaceAlignment = Heap::alignment;
@@ -56,6 +59,14 @@ cudaDeviceProp describe(const DeviceInfo& info) {
   properties.unifiedAddressing = 1;
   properties.canMapHostMemory = 1;
   properties.hostRegisterSupported = 1;
+  properties.managedMemory = info.wrapAlignment != 0;
+  properties.directManagedMemAccessFromHost = properties.managedMemory;
+  // A GPU promises the host its writes only when a batch ends.
+  properties.concurrentManagedAccess = properties.managedMemory && info.usesHostAddresses;
+  properties.hostNativeAtomicSupported = info.usesHostAddresses;
+  properties.canUseHostPointerForRegisteredMem = info.usesHostAddresses;
+  properties.cooperativeLaunch = 1;
+  properties.memoryPoolsSupported = 1;
   properties.globalL1CacheSupported = 1;
   properties.localL1CacheSupported = 1;
   // Copies run beside the host's work, though not beside kernels. Programs quit if these are 0.
@@ -66,6 +77,19 @@ cudaDeviceProp describe(const DeviceInfo& info) {
   return properties;
 }
 
+std::optional<std::array<int, 3>> parsePciAddress(const char* text) {
+  std::vector<int> fields;
+  char* end = nullptr;
+  do {
+    fields.push_back(static_cast<int>(std::strtol(text, &end, 16)));
+    if (end == text) return std::nullopt;
+    text = end + 1;
+  } while (*end == ':');
+  if (fields.size() == 2) fields.insert(fields.begin(), 0);
+  if (fields.size() != 3 || (*end != '\0' && *end != '.')) return std::nullopt;
+  return std::array{fields[0], fields[1], fields[2]};
+}
+
 int attributeOf(const cudaDeviceProp& properties, cudaDeviceAttr attribute) {
   switch (attribute) {
 #define __SMELT_ATTRIBUTE(name, value, field) \
@@ -73,6 +97,14 @@ int attributeOf(const cudaDeviceProp& properties, cudaDeviceAttr attribute) {
     return static_cast<int>(properties.field);
 #include <smelt/device_attributes.def>
 #undef __SMELT_ATTRIBUTE
+#define __SMELT_ABSENT_FEATURE(name, value) case cudaDevAttr##name:
+#include <smelt/absent_features.def>
+#undef __SMELT_ABSENT_FEATURE
+    return 0;
+    case cudaDevAttrMemSyncDomainCount:
+      return 1;
+    case cudaDevAttrHostNumaId:
+      return -1;
     default:
       throw Failure(cudaErrorInvalidValue);
   }

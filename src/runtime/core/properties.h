@@ -23,6 +23,9 @@ inline constexpr uint64_t cudaMaxPitch = INT32_MAX;
 
 cudaDeviceProp describe(const DeviceInfo& info);
 
+/// Reads "[domain:]bus:device[.function]", in hexadecimal.
+std::optional<std::array<int, 3>> parsePciAddress(const char* text);
+
 /// Throws cudaErrorInvalidValue for an unknown attribute.
 int attributeOf(const cudaDeviceProp& properties, cudaDeviceAttr attribute);
 

@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "runtime/backend/backend.h"
+#include "runtime/core/hints.h"
 #include "runtime/support/failure.h"
 
 namespace smelt::runtime {
@@ -20,6 +21,8 @@ class Stream {
       : flags_(flags), legacy_(flags & cudaStreamNonBlocking ? nullptr : legacy) {}
 
   unsigned flags() const { return flags_; }
+  bool isBlocking() const { return !(flags_ & cudaStreamNonBlocking); }
+  Hints& hints() { return hints_; }
   Ticket last() const { return last_; }
   /// The last work whose end the program could notice without another call.
   Ticket lastNoticeable() const { return lastNoticeable_; }
@@ -40,6 +43,7 @@ class Stream {
   Stream* const legacy_;
   std::atomic<Ticket> last_ = 0;
   std::atomic<Ticket> lastNoticeable_ = 0;
+  Hints hints_;
 };
 
 class Event {
@@ -71,7 +75,7 @@ class Event {
 };
 
 /// Gives objects handles that are never reused, so that a stale one is an error and not a crash.
-template <class Handle, class Object>
+template <class Handle, class Object, cudaError_t staleError = cudaErrorInvalidResourceHandle>
 class HandleTable {
  public:
   Handle add(std::shared_ptr<Object> object) {
@@ -85,13 +89,13 @@ class HandleTable {
   std::shared_ptr<Object> find(Handle handle) const {
     const std::scoped_lock lock(mutex_);
     const auto entry = objects_.find(handle);
-    require(entry != objects_.end(), cudaErrorInvalidResourceHandle);
+    require(entry != objects_.end(), staleError);
     return entry->second;
   }
 
   void remove(Handle handle) {
     const std::scoped_lock lock(mutex_);
-    require(objects_.erase(handle) == 1, cudaErrorInvalidResourceHandle);
+    require(objects_.erase(handle) == 1, staleError);
   }
 
  private:
