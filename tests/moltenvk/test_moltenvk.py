@@ -19,7 +19,9 @@ SHIM = harness.BUILD / "tests" / "moltenvk" / "libtranslate_on_load.so"
 IS_THOROUGH = "SPIRV_CROSS" in os.environ
 
 # What even Debian 12's SPIRV-Cross translates.
-NEVER_SKIPPED = {"moltenvk/hazards"}
+NEVER_SKIPPED = {"moltenvk/hazards"} | {
+    f"core/{name}" for name in ["barrier", "control", "fpmath", "generic", "params", "warp"]
+}
 
 CAPABILITIES_OF_MOLTENVK = {
     "Shader",

@@ -85,7 +85,7 @@ class FunctionEmitter {
     return body_.compute(OpVariable, writer_.pointerTo(storage, type), {storage});
   }
 
-  /// With loops, since NVIDIA's driver fails to build a large array that has an initialiser.
+  /// With loops, since SPIRV-Cross would print every element of an initialiser, twice.
   void fillArrays(const shader::Function& function) {
     const Id word = writer_.wordType();
     Id counter = 0;
