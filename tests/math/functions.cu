@@ -261,13 +261,15 @@ void addRoundingModes(Table& table) {
 
 static bool isModerate(double x) { return std::fabs(x) >= 0x1p-126 && std::fabs(x) <= 0x1p126; }
 
+static bool runsOn(const char* family) { return deviceName().rfind(family, 0) == 0; }
+
 static Bound fastDivisionBound(double a, double b) {
   return isModerate(a) && isModerate(b) && isModerate(a / b) ? ulps(2) : noBound();
 }
 
 static Bound fastExpBound(double x, double slope, double reach) {
-  // These are the device's own exp2. Vulkan allows 3 ulps, and lavapipe needs them.
-  static const int least = deviceName().rfind("llvmpipe", 0) == 0 ? 3 : 2;
+  // These are the device's own exp2. Vulkan and Metal allow 3 ulps, and lavapipe needs them.
+  static const int least = runsOn("llvmpipe") || runsOn("Apple") ? 3 : 2;
   return std::fabs(x) < reach ? ulps(least + std::floor(std::fabs(slope * x))) : noBound();
 }
 
@@ -277,6 +279,8 @@ static Bound fastLogBound(double x, double log2OfError, double elsewhere) {
 }
 
 static Bound fastSineBound(double x, double log2OfError) {
+  static const bool hasMetalsBound = runsOn("Apple");
+  if (hasMetalsBound) log2OfError = -13;
   return isModerate(x) && std::fabs(x) <= M_PI ? absolute(std::exp2(log2OfError)) : noBound();
 }
 
