@@ -13,5 +13,6 @@ command_demo() {
 
 command_selftest() {
   build_toolkit
+  set_up_cccl
   exec "$build/bin/smelt" selftest "$@"
 }

@@ -20,6 +20,10 @@ def cases():
         )
 
 
+def expected(source):
+    return source.with_suffix(".expected").read_bytes().decode()
+
+
 @pytest.fixture(scope="module", params=list(cases()))
 def source(request):
     return request.param
@@ -35,7 +39,16 @@ def program(source, smeltcc, tmp_path_factory):
 
 @pytest.mark.parametrize("backend", [*harness.TEST_BACKENDS, harness.HARDWARE])
 def test_output(source, program, backend, run_on):
-    assert run_on(backend, program).stdout == source.with_suffix(".expected").read_bytes().decode()
+    assert run_on(backend, program).stdout == expected(source)
+
+
+@pytest.mark.parametrize("backend", ["vulkan", harness.HARDWARE])
+def test_output_without_what_apple_lacks(source, program, backend, run_on):
+    if source.parent.name not in ("core", "memory"):
+        pytest.skip("the stand-in covers these lowerings for the other cases")
+    # Software Vulkan has no warps of 32, which the form for MoltenVK needs.
+    hidden = "Float64,GlobalInt64Atomics,SharedInt64Atomics" if backend == "vulkan" else "like-apple"
+    assert run_on(backend, program, env={"SMELT_VULKAN_DISABLE": hidden}).stdout == expected(source)
 
 
 def test_spirv_is_valid(source, program):

@@ -3,3 +3,8 @@
 #pragma once
 
 #include "../cuda_runtime.h"
+
+// nvcc wraps a lambda that goes to a kernel in a type of its own. Clang has no need to.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false

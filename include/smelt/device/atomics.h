@@ -1,14 +1,17 @@
 // Atomic functions, in the scope of a block, the device or the system. All are relaxed.
 #pragma once
 
+#include "../primitives.h"
 #include "attributes.h"
 
 #define __SMELT_UPDATE(name, T, operation, scope)                  \
   __SMELT_INLINE T name(T* __address, T __value) {                 \
+    if (scope == __MEMORY_SCOPE_SYSTEM) __smelt_meet_host();       \
     return operation(__address, __value, __ATOMIC_RELAXED, scope); \
   }
 #define __SMELT_COMPARE_AND_SWAP(name, T, scope)                                                 \
   __SMELT_INLINE T name(T* __address, T __expected, T __value) {                                 \
+    if (scope == __MEMORY_SCOPE_SYSTEM) __smelt_meet_host();                                     \
     __scoped_atomic_compare_exchange_n(__address, &__expected, __value, false, __ATOMIC_RELAXED, \
                                        __ATOMIC_RELAXED, scope);                                 \
     return __expected;                                                                           \

@@ -10,6 +10,7 @@ add_library(smelt_frontend STATIC
   frontend.cpp
   launch_brackets.cpp
   layout_check.cpp
+  managed_addresses.cpp
   nvcc_dialect.cpp
   registration.cpp
 )

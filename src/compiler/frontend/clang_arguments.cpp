@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Path.h>
 
 namespace smelt {
 namespace {
@@ -101,6 +102,10 @@ Arguments commandLine(const CompileJob& job, const Arguments& flags, const Argum
   llvm::append_range(arguments, flags);
   llvm::append_range(arguments, fixed);
   add(arguments, {"-fno-lto", "-isystem", job.includeFolder, "-x", nameOf(job.language)});
+  // Our headers replace parts of CCCL's, so they come first.
+  for (const char* folder : {"/include/smelt/cccl", "/lib/smelt/cccl"}) {
+    add(arguments, {"-isystem", llvm::sys::path::parent_path(job.includeFolder).str() + folder});
+  }
   arguments.push_back(job.source);
   return arguments;
 }
@@ -133,7 +138,9 @@ Arguments deviceArguments(const CompileJob& job) {
        "-ffp-contract=fast-honor-pragmas", "-fno-discard-value-names", "-gline-tables-only",
        "-Xclang", "-debug-info-kind=line-tables-only",
        // Programs pass a shuffle a variable that only the source lane has set.
-       "-Xclang", "-no-enable-noundef-analysis"});
+       "-Xclang", "-no-enable-noundef-analysis",
+       // `new` gives null when the heap is full.
+       "-fcheck-new"});
 }
 
 }  // namespace smelt

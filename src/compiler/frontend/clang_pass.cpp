@@ -16,6 +16,7 @@
 #include "compiler/frontend/dependency_recorder.h"
 #include "compiler/frontend/diagnostic_log.h"
 #include "compiler/frontend/launch_brackets.h"
+#include "compiler/frontend/managed_addresses.h"
 #include "compiler/frontend/nvcc_dialect.h"
 #include "compiler/llvm_passes.h"
 
@@ -187,7 +188,11 @@ bool ClangPass::preprocess(llvm::raw_ostream& text) {
   return state_->run(action);
 }
 
-bool ClangPass::parse() { return state_->run(state_->generateIr); }
+bool ClangPass::parse() {
+  if (!state_->run(state_->generateIr)) return false;
+  repairManagedAddresses(module());
+  return true;
+}
 
 llvm::Module& ClangPass::module() { return *state_->generateIr.generator().GetModule(); }
 

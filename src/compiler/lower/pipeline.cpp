@@ -39,6 +39,7 @@
 #include "compiler/lower/lower_indirect_calls.h"
 #include "compiler/lower/lower_printf.h"
 #include "compiler/lower/lower_synchronization.h"
+#include "compiler/lower/lower_texture_references.h"
 #include "compiler/lower/make_reducible.h"
 #include "compiler/lower/map_nvvm.h"
 #include "compiler/lower/mark_read_only.h"
@@ -111,6 +112,7 @@ constexpr auto commonSteps = std::to_array<Step>({
     {"defer-double-math", whole<deferDoubleMath>},
     {"merge-dynamic-shared", whole<mergeDynamicShared>},
     {"allow-approximations", each<allowApproximations>},
+    {"lower-texture-references", whole<lowerTextureReferences>},
     prepareInliningStep,
     {"lower-indirect-calls", whole<lowerIndirectCalls>},
     {"keep-recursive-calls", whole<keepRecursiveCalls>},

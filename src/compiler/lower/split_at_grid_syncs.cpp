@@ -1,6 +1,7 @@
 #include "compiler/lower/split_at_grid_syncs.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SCCIterator.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
@@ -13,6 +14,7 @@
 #include "compiler/lower/make_reducible.h"
 #include "compiler/lower/pointer_spaces.h"
 #include "compiler/lower/primitives.h"
+#include "compiler/source_error.h"
 #include "image/launch_abi.h"
 
 namespace smelt::lower {
@@ -23,10 +25,29 @@ using image::GridPhase;
 
 constexpr Align recordAlignment = Align::Constant<16>();
 
+bool isWindowSync(const CallInst* call) { return primitiveOf(*call) == Primitive::WindowSync; }
+
 SmallVector<CallInst*> collectGridSyncs(Function& function) {
   return filter_to_vector(collect<CallInst>(function), [](const CallInst* call) {
-    return primitiveOf(*call) == Primitive::GridSync;
+    return primitiveOf(*call) == Primitive::GridSync || isWindowSync(call);
   });
+}
+
+/// The most phases that a launch can have; 0 if a sync is in a loop.
+uint32_t countPhases(Function& kernel, ArrayRef<CallInst*> syncs) {
+  DenseMap<const BasicBlock*, uint32_t> phasesFrom;
+  for (auto cycle = scc_begin(&kernel); !cycle.isAtEnd(); ++cycle) {
+    const auto own = static_cast<uint32_t>(
+        count_if(syncs, [&](CallInst* sync) { return is_contained(*cycle, sync->getParent()); }));
+    if (own != 0 && cycle.hasCycle()) return 0;
+    uint32_t later = 1;
+    for (const BasicBlock* block : *cycle) {
+      for (const BasicBlock* next : successors(block))
+        later = std::max(later, phasesFrom.lookup(next));
+    }
+    for (const BasicBlock* block : *cycle) phasesFrom[block] = own + later;
+  }
+  return phasesFrom[&kernel.getEntryBlock()];
 }
 
 bool isRecomputable(const Instruction& value) {
@@ -93,6 +114,8 @@ class Splitter {
       : kernel_(kernel), builder_(kernel.getContext()), syncs_(collectGridSyncs(kernel)) {}
 
   void run(image::Kernel& description) {
+    description.gridPhases = countPhases(kernel_, syncs_);
+    description.runsInWindows = isWindowSync(syncs_.front());
     isolateRecomputable(kernel_);
     for (CallInst* sync : syncs_)
       resumes_.push_back(sync->getParent()->splitBasicBlock(sync->getNextNode(), "next.phase"));
@@ -163,6 +186,8 @@ class Splitter {
       Value* passed = builder_.CreateMul(number, extent);
       number = builder_.CreateAdd(passed, createQuery(builder_, Primitive::BlockIndex, axis));
     }
+    if (isWindowSync(syncs_.front()))
+      number = builder_.CreateURem(number, builder_.getInt32(image::windowBlocks));
     const auto times = [&](Value* count, Value* bytes) {
       return builder_.CreateMul(builder_.CreateZExt(count, wide), bytes);
     };
@@ -188,6 +213,8 @@ class Splitter {
     BasicBlock* done = createBlock("done");
     Instruction* start = kernel_.getEntryBlock().getTerminator();
     builder_.CreateCondBr(builder_.CreateIsNull(phase_), start->getSuccessor(0), waking);
+    builder_.SetInsertPoint(&start->getSuccessor(0)->front());
+    builder_.CreateStore(builder_.getInt32(0), at(stop_));
     start->eraseFromParent();
     builder_.SetInsertPoint(done);
     builder_.CreateRetVoid();
@@ -318,6 +345,8 @@ Error splitAtGridSyncs(Module& module, Context& context) {
           runLlvmPasses(module, *context.machine, "function(lower-switch,loop-simplify,lcssa)"))
     return error;
   for (Function* kernel : kernels) {
+    if (!all_equal(map_range(collectGridSyncs(*kernel), isWindowSync)))
+      return errorAt(*kernel, "a kernel cannot both synchronise its grid and use CUB's look-back");
     Splitter(*kernel).run(context.factsOf(*kernel).kernel);
     expandMemoryIntrinsics(*kernel, context);
     // A phase may begin in the middle of a loop.

@@ -61,13 +61,13 @@ class Structurer {
       }
     }
     const Blocks followers = followers_.lookup(&block);
-    declare(followers, region);
+    declare(followers, block, region);
     return addFollowers(followers, addTerminator(*block.getTerminator(), region), region);
   }
 
   Targets addLoop(const llvm::Loop& loop, Region& region) {
     const Blocks followers = loopFollowers_.lookup(&loop);
-    declare(followers, region);
+    declare(followers, *loop.getLoopPreheader(), region);
     for (llvm::PHINode& phi : loop.getHeader()->phis()) {
       const Instruction* initial =
           translator_.valueOf(phi.getIncomingValueForBlock(loop.getLoopPreheader()));
@@ -141,7 +141,7 @@ class Structurer {
 
     for (const llvm::PHINode& phi : to.phis()) {
       const llvm::Value* value = phi.getIncomingValueForBlock(&from);
-      if (llvm::isa<llvm::UndefValue>(value)) continue;
+      if (llvm::isa<llvm::UndefValue>(value) || value == initialValues_.lookup(&phi)) continue;
       append(region,
              {.op = Op::Assign, .operands = {variables_[&phi], translator_.valueOf(value)}});
     }
@@ -158,14 +158,35 @@ class Structurer {
     return pending;
   }
 
-  void declare(const Blocks& followers, Region& region) {
+  /// The value that most edges bring, if there are several and it is known at the end of `before`.
+  /// Starting with it spares those edges an assignment, which matters where hundreds meet.
+  const llvm::Value* commonValue(const llvm::PHINode& phi, const BasicBlock& before) const {
+    llvm::SmallDenseMap<const llvm::Value*, unsigned> counts;
+    const llvm::Value* common = nullptr;
+    unsigned most = 1;
+    for (const llvm::Value* value : phi.incoming_values()) {
+      if (llvm::isa<llvm::UndefValue>(value) || ++counts[value] <= most) continue;
+      if (!dominators_.dominates(value, before.getTerminator())) continue;
+      common = value;
+      most = counts[value];
+    }
+    return common;
+  }
+
+  void declare(const Blocks& followers, const BasicBlock& before, Region& region) {
     for (BasicBlock* follower : followers) {
       flags_[follower] = append(region, {.op = Op::Variable,
                                          .type = boolType,
                                          .operands = {translator_.constant(boolType, 0)},
                                          .name = ("to." + follower->getName()).str()});
       unusedFlags_.insert(flags_[follower]);
-      for (llvm::PHINode& phi : follower->phis()) declareVariable(phi, Op::Variable, region);
+      for (llvm::PHINode& phi : follower->phis()) {
+        Instruction* variable = declareVariable(phi, Op::Variable, region);
+        if (const llvm::Value* common = commonValue(phi, before)) {
+          variable->operands = {translator_.valueOf(common)};
+          initialValues_[&phi] = common;
+        }
+      }
     }
   }
 
@@ -209,6 +230,7 @@ class Structurer {
   llvm::DenseMap<const llvm::Loop*, Targets> exits_;  ///< Where control is bound when it breaks.
   llvm::DenseMap<const BasicBlock*, const Instruction*> flags_;
   llvm::DenseMap<const llvm::PHINode*, const Instruction*> variables_;
+  llvm::DenseMap<const llvm::PHINode*, const llvm::Value*> initialValues_;
   llvm::DenseSet<const Instruction*> unusedFlags_;
 };
 

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "runtime/core/grid_slicer.h"
 #include "runtime/core/launch.h"
 
 namespace smelt::runtime {
 
-/// Runs a kernel that synchronises its grid, by calling `dispatch` for each phase. Only the device
-/// knows how many there are, so this returns when the kernel has finished.
+/// Runs a kernel that synchronises its grid, by calling `dispatch` for each phase of each part of
+/// the grid. If only the device knows how many phases there are, this returns when it has finished.
 void runGridPhases(Context& context, const image::Kernel& kernel, const LaunchShape& shape,
-                   const std::function<void(const image::GridPhase&)>& dispatch);
+                   const std::function<void(const image::GridPhase&, Slice)>& dispatch);
 
 }  // namespace smelt::runtime
