@@ -53,9 +53,9 @@ __SMELT_CHANGE_SIGN(__hneg, ^0x8000)
 __SMELT_CHANGE_SIGN(__habs, &0x7fff)
 #undef __SMELT_CHANGE_SIGN
 
-#define __SMELT_OPERATOR(T, op, name)                                                      \
+#define __SMELT_OPERATOR(T, op, assign, name)                                              \
   __SMELT_OVERLOAD T operator op(const T& __a, const T& __b) { return name<0>(__a, __b); } \
-  __SMELT_OVERLOAD T& operator op## = (T & __a, const T& __b) { return __a = name<0>(__a, __b); }
+  __SMELT_OVERLOAD T& operator assign(T& __a, const T& __b) { return __a = name<0>(__a, __b); }
 #define __SMELT_STEP(T, op, name, one)                                        \
   __SMELT_OVERLOAD T& operator op(T& __a) { return __a = name<0>(__a, one); } \
   __SMELT_OVERLOAD T operator op(T& __a, int) {                               \
@@ -64,10 +64,10 @@ __SMELT_CHANGE_SIGN(__habs, &0x7fff)
     return __old;                                                             \
   }
 #define __SMELT_OPERATORS(T, two, one)                       \
-  __SMELT_OPERATOR(T, +, __hadd##two)                        \
-  __SMELT_OPERATOR(T, -, __hsub##two)                        \
-  __SMELT_OPERATOR(T, *, __hmul##two)                        \
-  __SMELT_OPERATOR(T, /, __h##two##div)                      \
+  __SMELT_OPERATOR(T, +, +=, __hadd##two)                    \
+  __SMELT_OPERATOR(T, -, -=, __hsub##two)                    \
+  __SMELT_OPERATOR(T, *, *=, __hmul##two)                    \
+  __SMELT_OPERATOR(T, /, /=, __h##two##div)                  \
   __SMELT_STEP(T, ++, __hadd##two, one)                      \
   __SMELT_STEP(T, --, __hsub##two, one)                      \
   __SMELT_OVERLOAD T operator+(const T& __a) { return __a; } \

@@ -12,12 +12,11 @@ struct __align__(2) __SMELT_ONE {
     __x = __raw.x;
     return *this;
   }
-  // As templates, these draw no warning from GCC when their result is not used.
-  __SMELT_OVERLOAD volatile __SMELT_ONE& operator=(const _Raw& __raw) volatile {
+  __SMELT_ANYWHERE volatile __SMELT_ONE& operator=(const _Raw& __raw) volatile {
     __x = __raw.x;
     return *this;
   }
-  __SMELT_OVERLOAD volatile __SMELT_ONE& operator=(const volatile _Raw& __raw) volatile {
+  __SMELT_ANYWHERE volatile __SMELT_ONE& operator=(const volatile _Raw& __raw) volatile {
     __x = __raw.x;
     return *this;
   }
