@@ -168,6 +168,8 @@ bool fits(uint64_t offset, uint64_t size, uint64_t limit) {
 void validate(const Image& image) {
   for (const Kernel& kernel : image.kernels) {
     check(kernel.argumentBytes >= sizeof(LaunchHeader), "an argument block has no header");
+    check(fits(kernel.startTimeOffset, sizeof(uint64_t), kernel.argumentBytes),
+          "the starting time lies outside its argument block");
     for (const Parameter& parameter : kernel.parameters) {
       check(fits(parameter.offset, parameter.size, kernel.argumentBytes),
             "a parameter lies outside its argument block");

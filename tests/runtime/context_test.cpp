@@ -98,7 +98,8 @@ TEST_F(ContextTest, GivesEachBlockOfASliceASlotInTheWorkspace) {
     run({.forms = {form}}, grid);
     context.finish();
     const uint64_t held = context.memory().deviceHeap().usedBytes();
-    EXPECT_LE(held, Workspace::locksBytes + Workspace::maxSlotsBytes);
+    const uint64_t map = roundUp(sizeof(image::MemoryMap), Heap::alignment);
+    EXPECT_LE(held, Workspace::locksBytes + Workspace::maxSlotsBytes + map);
     uint32_t blocks = 0;
     for (const FakeDevice::Dispatch& slice : device.dispatches) {
       const auto [x, y, z] = slice.blocks;

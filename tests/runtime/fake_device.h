@@ -42,6 +42,14 @@ class FakeDevice final : public Device {
     return buffer;
   }
 
+  std::unique_ptr<Buffer> wrap(std::span<std::byte> pages, std::shared_ptr<void> owner) override {
+    std::unique_ptr<Buffer> buffer = allocate(pages.size(), MemoryKind::Device);
+    if (!buffer) return nullptr;
+    buffer->host = pages.data();
+    static_cast<FakeBuffer&>(*buffer).pagesOwner = std::move(owner);
+    return buffer;
+  }
+
   std::unique_ptr<Pipeline> buildPipeline(const PipelineRecipe&) override {
     ++pipelinesBuilt;
     return std::make_unique<Pipeline>();
@@ -114,6 +122,7 @@ class FakeDevice final : public Device {
     FakeDevice& device;
     uint64_t bytes;
     std::vector<std::byte> storage;
+    std::shared_ptr<void> pagesOwner;
   };
 
   int64_t batchStart_ = 0;

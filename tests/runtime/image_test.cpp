@@ -8,8 +8,10 @@ namespace {
 Image sample() {
   const Code code{
       CodeFormat::SpirV, Float64, 64, true, 16, 4, true, true, std::vector(1000, std::byte{7})};
-  return {.kernels = {{"first", {{56, 4}, {64, 8}}, 80, 16, 32, 256, true, true, true, {code, {}}},
-                      {.name = "second", .argumentBytes = 64, .forms = {code}}},
+  const Kernel first{
+      "first", {{64, 4}, {72, 8}}, 96, 16, 32, 256, true, true, true, true, true, 48, 64, 3, true,
+      80,      {code, {}}};
+  return {.kernels = {first, {.name = "second", .argumentBytes = 64, .forms = {code}}},
           .globals = {32, {std::byte{1}}, {8}, {{"table", 16, 16}}}};
 }
 
@@ -33,7 +35,10 @@ TEST(ImageTest, RefusesOffsetsOutsideTheirBlocks) {
   image.globals.relocations = {25};
   EXPECT_THROW(decode(encode(image)), FormatError);
   image = sample();
-  image.kernels[0].parameters[1].offset = 73;
+  image.kernels[0].parameters[1].offset = 89;
+  EXPECT_THROW(decode(encode(image)), FormatError);
+  image = sample();
+  image.kernels[0].startTimeOffset = 89;
   EXPECT_THROW(decode(encode(image)), FormatError);
 }
 

@@ -94,7 +94,7 @@ TEST_F(MemoryTest, RefusesAKernelArgumentThatIsPinnedMemoryAndDeviceMemoryToo) {
   EXPECT_EQ(outcomeOf([&] { memory.addressForKernels(both); }).code, cudaErrorInvalidValue);
 }
 
-TEST_F(MemoryTest, KernelsReachPinnedButNotRegisteredMemory) {
+TEST_F(MemoryTest, WithoutWrappingKernelsReachPinnedButNotRegisteredMemory) {
   auto* pinned = static_cast<std::byte*>(memory.allocatePinned(100, 0));
   const uint64_t address = memory.addressForKernels(reinterpret_cast<uint64_t>(pinned + 8));
   EXPECT_NE(address, reinterpret_cast<uint64_t>(pinned + 8));
@@ -107,6 +107,39 @@ TEST_F(MemoryTest, KernelsReachPinnedButNotRegisteredMemory) {
             cudaErrorHostMemoryAlreadyRegistered);
   EXPECT_EQ(outcomeOf([&] { memory.addressForKernels(reinterpret_cast<uint64_t>(own + 8)); }).code,
             cudaErrorNotSupported);
+}
+
+TEST_F(MemoryTest, WithoutWrappingThereIsNoManagedMemory) {
+  const Outcome outcome = outcomeOf([&] { memory.allocateManaged(1); });
+  EXPECT_EQ(outcome.code, cudaErrorNotSupported);
+  EXPECT_NE(outcome.message.find("no managed memory"), std::string::npos);
+}
+
+TEST_F(MemoryTest, OffsetsLeadFromTheHostsPointersToTheirBuffers) {
+  adapter.info.wrapAlignment = 4096;
+  device.room = UINT64_MAX;
+  EXPECT_EQ(memory.unified().version(), 0U);
+  const uint64_t large = 3200 * mebibyte;  // It reaches into a second granule.
+  auto* first = static_cast<std::byte*>(memory.allocatePinned(100, 0));
+  auto* second = static_cast<std::byte*>(memory.allocateManaged(large));
+  const auto map = std::make_unique<image::MemoryMap>();
+  memory.unified().copyOffsetsTo(*map);
+  for (const std::byte* pointer : {first, second, second + large - 1}) {
+    const auto address = reinterpret_cast<uint64_t>(pointer);
+    const uint64_t onDevice = memory.locate(pointer, Side::Unknown).region.address();
+    EXPECT_EQ(memory.addressForKernels(address), address);
+    ASSERT_TRUE(isInUnifiedRange(address));
+    EXPECT_EQ(address + map->offsets[granuleOf(address)], onDevice);
+  }
+  const auto start = reinterpret_cast<uint64_t>(first);
+  EXPECT_EQ(granuleOf(start - 512 * mebibyte), granuleOf(start));
+  EXPECT_EQ(map->offsets[image::unifiedGranules], 0U);
+}
+
+TEST_F(MemoryTest, RefusesADeviceAddressInTheUnifiedRange) {
+  adapter.info.wrapAlignment = 4096;
+  device.nextAddress = image::unifiedStart;
+  EXPECT_EQ(outcomeOf([&] { memory.allocateManaged(1); }).code, cudaErrorMemoryAllocation);
 }
 
 }  // namespace

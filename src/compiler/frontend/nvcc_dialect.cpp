@@ -12,6 +12,8 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
 
+#include "compiler/frontend/retired_names.h"
+
 namespace smelt {
 namespace {
 
@@ -143,7 +145,10 @@ void adaptManaged(clang::VarDecl& variable) {
   if (llvm::none_of(variable.specific_attrs<clang::AnnotateAttr>(), isMark)) return;
   // An annotation would reach the IR, as a use of the variable.
   variable.dropAttr<clang::AnnotateAttr>();
+  if (variable.isStaticLocal()) return;
   variable.addAttr(clang::HIPManagedAttr::CreateImplicit(variable.getASTContext()));
+  // The host provides the storage, even if only kernels use it.
+  variable.addAttr(clang::UsedAttr::CreateImplicit(variable.getASTContext()));
 }
 
 class DialectAttribute : public clang::ParsedAttrInfo {
@@ -180,6 +185,7 @@ void lowerError(clang::DiagnosticsEngine& engine, unsigned error, clang::diag::S
 
 void adoptNvccDialect(clang::CompilerInstance& compiler) {
   using clang::diag::Severity;
+  offerRetiredNames(compiler);
   clang::Preprocessor& preprocessor = compiler.getPreprocessor();
   preprocessor.setPredefines(
       "#pragma clang attribute smelt.push(__attribute__((smelt_nvcc_dialect)), "

@@ -94,7 +94,8 @@ class Translator {
     // Not a branch, which would keep neighbouring accesses apart.
     Value* isOn = createQuery(builder_, Primitive::PipelineConstant,
                               static_cast<uint32_t>(image::PipelineConstant::TranslatesAddresses));
-    return cast<Instruction>(builder_.CreateMul(offset, builder_.CreateZExt(isOn, wide), "offset"));
+    return cast<Instruction>(builder_.CreateSelect(builder_.CreateIsNotNull(isOn), offset,
+                                                   builder_.getInt64(0), "offset"));
   }
 
   /// Taking the bits of a generic pointer would look like an escape of shared or local memory.

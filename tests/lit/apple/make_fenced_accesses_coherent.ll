@@ -1,6 +1,6 @@
 ; RUN: smelt-opt --passes=common,target --print=msl  %s | FileCheck %s
 
-; CHECK: *reinterpret_cast<coherent(device) device any_float*>(v_data) = 1.0f;
+; CHECK: *reinterpret_cast<coherent(device) device any_float*>(v_data {{.*}}) = 1.0f;
 ; CHECK: atomic_thread_fence(
 ; CHECK: atomic_fetch_add_explicit(
 define ptx_kernel void @k(ptr %data, ptr %count) {

@@ -3,7 +3,7 @@
 ; CHECK: for (;;) {
 ; CHECK: = *reinterpret_cast<coherent(device) device any_uint*>
 ; CHECK: *reinterpret_cast<coherent(device) device any_uint*>({{.*}}) =
-; CHECK: *reinterpret_cast<device any_uint*>(v_last) =
+; CHECK: *reinterpret_cast<device any_uint*>(v_last {{.*}}) =
 define ptx_kernel void @k(ptr %links, ptr %last) {
 entry:
   br label %loop

@@ -12,7 +12,7 @@
 ; CHECK: call i32 @llvm.umin.i32(i32 %{{.*}}, i32 2047)
 ; CHECK: %[[ENTRY:.*]] = load i64, {{.*}} !invariant.load
 ; CHECK: call i32 @__smelt_pipeline_constant(i32 5)
-; CHECK: %offset = mul i64 %[[ENTRY]],
+; CHECK: %offset = select i1 %{{.*}}, i64 %[[ENTRY]], i64 0
 ; CHECK: loop:
 ; CHECK-NOT: load
 ; CHECK: %[[MOVED:.*]] = getelementptr i8, ptr addrspace(1) %{{.*}}, i64 %offset
