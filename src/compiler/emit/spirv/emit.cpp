@@ -29,6 +29,14 @@ bool needsOwnStatement(const Instruction& instruction) {
   }
 }
 
+/// With NVIDIA's driver, some divergent calls of such a function never end, unless it may inline
+/// them.
+bool hasAtomics(const shader::Function& function) {
+  return shader::anyInstruction(function, [](const Instruction& each) {
+    return each.op == Op::Atomic || each.op == Op::CompareExchange;
+  });
+}
+
 class FunctionEmitter {
  public:
   FunctionEmitter(Writer& writer, Interface& interface, const lower::Target& target,
@@ -43,7 +51,7 @@ class FunctionEmitter {
     for (const Instruction* parameter : function.parameters)
       signature.emplace_back(writer_.typeOf(parameter->type));
     // NVIDIA's driver would inline every operation on doubles, which is many times slower.
-    const auto control = function.isKernel || body_.target.hasDoubles
+    const auto control = function.isKernel || body_.target.hasDoubles || hasAtomics(function)
                              ? spv::FunctionControlMask::MaskNone
                              : spv::FunctionControlMask::DontInline;
     const Id id =
