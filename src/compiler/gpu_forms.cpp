@@ -8,6 +8,7 @@
 #include "compiler/lower/pipeline.h"
 #include "compiler/shader/apple_workarounds.h"
 #include "compiler/shader/arguments.h"
+#include "compiler/shader/avoid_lavapipe_scalar_loads.h"
 #include "compiler/shader/build.h"
 #include "compiler/shader/move_shared.h"
 #include "compiler/shader/validate.h"
@@ -86,6 +87,8 @@ llvm::Expected<shader::Module> buildShaders(llvm::Module& module, const lower::T
   if (!shaders) return shaders;
   for (shader::Function& function : shaders->functions) {
     if (function.isKernel && place == SharedPlace::Workspace) moveSharedToWorkspace(function);
+    // It runs the native form too, where that needs nothing that it lacks.
+    if (!target.isCpu && !target.includesApple) avoidLavapipeScalarLoads(function);
   }
   if (target.includesApple) applyAppleWorkarounds(*shaders);
   for (const shader::Function& function : shaders->functions) {

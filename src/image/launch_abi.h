@@ -79,10 +79,11 @@ enum class PipelineConstant : uint32_t {
   /// a multiple of 16, and at least 16. More is harmless.
   SharedBytes,
   TranslatesAddresses,  ///< 1 if any of MemoryMap::offsets is not zero; otherwise 0.
+  IsLavapipe,           ///< 1 or 0. Only SPIR-V has it.
 };
 
 /// What a CPU kernel needs from the thread that runs it. The kernel runs the blocks
-/// [firstBlock, endBlock) in turn, numbered with x fastest, and ignores LaunchHeader::firstBlock.
+/// [firstBlock, endBlock) in turn, numbered with x fastest from the start of the whole grid.
 /// It may use 32 times Kernel::localBytes of stack, and more for spills.
 struct CpuWorker {
   const void* arguments;  ///< The argument block. LaunchHeader::arguments points to it as well.

@@ -1,4 +1,4 @@
-// Data that crosses blocks within one launch, and memory that is read as another type.
+// Data that crosses blocks within one launch, null pointers, and memory read as another type.
 #include <cstdio>
 
 constexpr int blocks = 60, threads = 64;
@@ -38,6 +38,11 @@ __global__ void pun(float* real, unsigned* word, unsigned short* halves, Part* w
   }
 }
 
+// No thread may follow a null pointer, though all have the same one.
+__global__ void follow(double* const* optional, double* result) {
+  if (optional != nullptr && *optional != nullptr) *result += **optional;
+}
+
 int main() {
   Part* parts;
   long long* marks;
@@ -55,6 +60,8 @@ int main() {
   }
 
   cudaMemset(parts, 0, sizeof(Part));
+  follow<<<1, 1>>>(nullptr, result);
+  follow<<<1, 1>>>((double**)parts, result);
   pun<<<1, 1>>>((float*)parts, (unsigned*)parts, (unsigned short*)parts, parts, 9);
   Part part;
   unsigned word;

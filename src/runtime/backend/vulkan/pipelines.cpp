@@ -65,7 +65,9 @@ VkResult PipelineBuilder::compile(const PipelineRecipe& recipe, const std::vecto
       device_.vkCreateShaderModule(device_.handle, &moduleInfo, nullptr, module.put());
   if (result != VK_SUCCESS) return result;
 
-  const auto constants = recipe.constants();
+  std::array<uint32_t, static_cast<size_t>(image::PipelineConstant::IsLavapipe) + 1> constants{};
+  std::ranges::copy(recipe.constants(), constants.begin());
+  constants.back() = device_.physical.v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE ? 1 : 0;
   std::array<VkSpecializationMapEntry, std::tuple_size_v<decltype(constants)>> entries{};
   for (uint32_t id = 0; id < entries.size(); ++id) {
     entries[id] = {id, id * uint32_t{sizeof(uint32_t)}, sizeof(uint32_t)};
