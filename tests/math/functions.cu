@@ -279,8 +279,6 @@ static Bound fastLogBound(double x, double log2OfError, double elsewhere) {
 }
 
 static Bound fastSineBound(double x, double log2OfError) {
-  static const bool hasMetalsBound = runsOn("Apple");
-  if (hasMetalsBound) log2OfError = -13;
   return isModerate(x) && std::fabs(x) <= M_PI ? absolute(std::exp2(log2OfError)) : noBound();
 }
 

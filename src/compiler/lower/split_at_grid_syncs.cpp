@@ -104,8 +104,9 @@ struct Field {
 struct SavedValue {
   Instruction* value = nullptr;
   Field field;
-  std::optional<Space> space;  ///< Of a pointer that is known to be global, or to be shared.
-  SmallVector<size_t> syncs;   ///< Those across which it is live.
+  std::optional<Space> space;   ///< Of a pointer, if it can be saved as an integer.
+  AllocaInst* array = nullptr;  ///< Into which a local pointer points.
+  SmallVector<size_t> syncs;    ///< Those across which it is live.
 };
 
 class Splitter {
@@ -158,16 +159,17 @@ class Splitter {
       Record& record = divergence.differs(*value) ? thread_ : common;
       saved.field = {&record,
                      record.reserve(layout.getTypeAllocSize(type), layout.getABITypeAlign(type))};
-      if (type->isPointerTy()) saved.space = onlySpace(spaces, value);
+      if (type->isPointerTy()) findTarget(saved, spaces);
       values_.push_back(std::move(saved));
     }
   }
 
-  static std::optional<Space> onlySpace(const PointerSpaces& spaces, const Value* pointer) {
-    const Space first = spaces.of(pointer).front();
-    const bool isShared =
-        first == Space::Shared && spaces.of(pointer).size() == 1 && !spaces.mayBeNull(pointer);
-    return first == Space::Global || isShared ? std::optional(first) : std::nullopt;
+  static void findTarget(SavedValue& pointer, const PointerSpaces& spaces) {
+    const Space first = spaces.of(pointer.value).front();
+    const bool isOffset = spaces.of(pointer.value).size() == 1 && !spaces.mayBeNull(pointer.value);
+    pointer.array = dyn_cast<AllocaInst>(getUnderlyingObject(pointer.value, 0));
+    if (first == Space::Global || (first == Space::Shared && isOffset) || pointer.array != nullptr)
+      pointer.space = first;
   }
 
   void locateState(uint64_t parameter) {
@@ -256,28 +258,38 @@ class Splitter {
     SSAUpdater updater;
     updater.Initialize(value->getType(), value->getName());
     updater.AddAvailableValue(value->getParent(), value);
-    Type* stored = value->getType();
-    if (saved.space) stored = builder_.getIntNTy(saved.space == Space::Shared ? 32 : 64);
     for (const size_t index : saved.syncs) {
       builder_.SetInsertPoint(syncs_[index]);
-      builder_.CreateStore(
-          saved.space ? builder_.CreateTrunc(asInteger(builder_, value), stored) : value,
-          at(saved.field));
+      Value* packed = pack(saved);
+      builder_.CreateStore(packed, at(saved.field));
       BasicBlock* restoring = resumes_[index]->getSinglePredecessor();
       builder_.SetInsertPoint(restoring->getTerminator());
-      Value* restored = builder_.CreateLoad(stored, at(saved.field));
-      if (saved.space) {
-        restored = builder_.CreateAddrSpaceCast(
-            builder_.CreateIntToPtr(restored,
-                                    builder_.getPtrTy(static_cast<unsigned>(*saved.space))),
-            value->getType());
-      }
-      updater.AddAvailableValue(restoring, restored);
+      updater.AddAvailableValue(
+          restoring, unpack(saved, builder_.CreateLoad(packed->getType(), at(saved.field))));
     }
     for (Use* use : to_vector(make_pointer_range(value->uses()))) {
       const auto* user = cast<Instruction>(use->getUser());
       if (isa<PHINode>(user) || user->getParent() != value->getParent()) updater.RewriteUse(*use);
     }
+  }
+
+  /// A pointer is saved in a way that still shows where it points.
+  Value* pack(const SavedValue& saved) {
+    if (!saved.space) return saved.value;
+    if (saved.space == Space::Global) return asInteger(builder_, saved.value);
+    const auto offsetOf = [&](Value* pointer) {
+      return builder_.CreateTrunc(asInteger(builder_, pointer), builder_.getInt32Ty());
+    };
+    Value* offset = offsetOf(saved.value);
+    return saved.array != nullptr ? builder_.CreateSub(offset, offsetOf(saved.array)) : offset;
+  }
+
+  Value* unpack(const SavedValue& saved, Value* packed) {
+    if (!saved.space) return packed;
+    if (saved.array != nullptr) return builder_.CreatePtrAdd(saved.array, packed);
+    Type* inSpace = builder_.getPtrTy(static_cast<unsigned>(*saved.space));
+    return builder_.CreateAddrSpaceCast(builder_.CreateIntToPtr(packed, inSpace),
+                                        saved.value->getType());
   }
 
   enum class Direction : uint8_t { Save, Restore };

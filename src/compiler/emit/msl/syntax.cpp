@@ -71,8 +71,9 @@ constexpr Spelling spellings[] = {
     {Op::Rsqrt, "fast::rsqrt"},
     {Op::Exp2, "fast::exp2"},
     {Op::Log2, "fast::log2"},
-    {Op::Sin, "fast::sin"},
-    {Op::Cos, "fast::cos"},
+    // Metal's fast ones are good to 2^-13, where CUDA promises 2^-21.
+    {Op::Sin, "precise::sin"},
+    {Op::Cos, "precise::cos"},
     {Op::FEqual, "=="},
     {Op::FNotEqual, "!="},
     {Op::FLess, "<"},
@@ -110,6 +111,10 @@ Expression convert(const Instruction& conversion, const Expression& value) {
     case Op::SignExtend:
     case Op::SignedToFloat:
       return call(result, withSign(*conversion.operands[0], value));
+    case Op::HalfToFloat:
+      return call(result, call("as_type<half>", value));
+    case Op::FloatToHalf:
+      return bitcast(conversion.type, call("half", value));
     case Op::FloatToSigned:
       return call(result, call(signedName(conversion.type), value));
     default:
