@@ -1,7 +1,7 @@
 # The device library: CUDA sources, compiled by plain Clang into one bitcode file. The compiler links
 # what a program uses of it.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-  fp64/*.cu math/*.cu support/*.cu)
+  fp64/*.cu math/*.cu support/*.cu texture/*.cu)
 
 set(flags
   -x cuda -std=c++20 --cuda-device-only --cuda-gpu-arch=sm_70 --cuda-feature=+ptx80
