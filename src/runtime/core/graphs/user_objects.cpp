@@ -19,7 +19,8 @@ void UserReferences::retain(UserObject& object, unsigned count) {
 void UserReferences::release(UserObject& object, unsigned count) {
   const auto held = counts_.find(object.shared_from_this());
   require(count > 0 && held != counts_.end() && count <= held->second);
-  if ((held->second -= count) == 0) counts_.erase(held);
+  held->second -= count;
+  if (held->second == 0) counts_.erase(held);
 }
 
 }  // namespace smelt::runtime
