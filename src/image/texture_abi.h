@@ -23,7 +23,8 @@ enum class ChannelKind : uint32_t {
   Float
 };
 
-enum class AddressMode : uint32_t { Wrap, Clamp, Mirror, Border };
+/// In CUDA's order, but each is a bit: tests of those stay selects, and do not become a switch.
+enum class AddressMode : uint32_t { Wrap = 1, Clamp = 2, Mirror = 4, Border = 8 };
 
 /// Rows follow each other `rowBytes` apart, through all slices or layers.
 struct TextureLevel {

@@ -36,7 +36,7 @@ class Axis {
     x = flush(x);
     if (!isNormalized_)
       return floorToInt(clamp(x, -1.0F, 2.0F * image::maxTextureSide) * (1U << positionBits));
-    const bool repeats = mode_ == AddressMode::Wrap || mode_ == AddressMode::Mirror;
+    const bool repeats = is(AddressMode::Wrap) || is(AddressMode::Mirror);
     x = repeats ? flush(x - 2 * trunc(x * 0.5F)) : clamp(x, -2.0F, 2.0F);
     const int fixed = floorToInt(x * (1U << image::textureCoordinateBits)) & int(mask_);
     return int(int64_t(fixed) * size_ >> (image::textureCoordinateBits - positionBits));
@@ -47,20 +47,23 @@ class Axis {
     const int centred = (position + 1 - int(wholeWeight)) >> 1;
     const int lower = blends ? centred >> image::textureFractionBits : position >> positionBits;
     // Clamping holds the position itself at the edge, which changes how weights are rounded.
-    const bool isHeld = mode_ == AddressMode::Clamp && unsigned(lower) >= unsigned(size_ - 1);
+    const bool isHeld = is(AddressMode::Clamp) && unsigned(lower) >= unsigned(size_ - 1);
     return {{resolve(lower), resolve(lower + 1)},
             blends && !isHeld ? unsigned(centred) % wholeWeight : 0};
   }
 
  private:
+  INLINE bool is(AddressMode mode) const { return (unsigned(mode_) & unsigned(mode)) != 0; }
+
   INLINE Index resolve(int index) const {
     const int last = size_ - 1;
-    const bool wraps = mode_ == AddressMode::Wrap;
-    const int folded = mode_ == AddressMode::Mirror && index > last ? 2 * last + 1 - index : index;
-    const int inside = folded < 0      ? (wraps ? last : 0)
-                       : folded > last ? (wraps ? 0 : last)
-                                       : folded;
-    return {unsigned(inside), mode_ == AddressMode::Border && inside != index};
+    const bool wraps = is(AddressMode::Wrap);
+    const int mirrored = atMost(index, 2 * last + 1 - index);
+    const int folded = is(AddressMode::Mirror) ? mirrored : index;
+    const int clamped = clamp(folded, 0, last);
+    // An index that wraps is just outside one edge, and goes to the other.
+    const int inside = wraps && clamped != index ? last - clamped : clamped;
+    return {unsigned(inside), is(AddressMode::Border) && inside != index};
   }
 
   bool isNormalized_;
@@ -71,7 +74,7 @@ class Axis {
 
 INLINE Tap tapAt(Texture& texture, const image::TextureLevel& level, Axis::Index x, Axis::Index y,
                  Axis::Index z) {
-  return {addressOfRow(level, y.value, z.value) + (x.value << read(texture.texelShift)),
+  return {addressOf(level, byteOf(texture, x.value), y.value, z.value),
           x.isBorder || y.isBorder || z.isBorder};
 }
 

@@ -54,7 +54,8 @@ class Blend {
   /// Subnormal floats count as zero, and subnormal halves do not.
   INLINE unsigned digitsOf(unsigned magnitude) const {
     const unsigned digits = magnitude - ((exponentOf(magnitude) - 1) << fraction());
-    return isHalf() || magnitude >> fraction() != 0 ? digits << guardBits : 0;
+    const unsigned least = isHalf() ? 0 : 1U << fractionBits<float>;
+    return magnitude >= least ? digits << guardBits : 0;
   }
 
   INLINE void addReals(const unsigned (&stored)[4], const unsigned (&weights)[4]) {
@@ -72,8 +73,8 @@ class Blend {
       const int weight = isNegative ? -int(weights[i]) : int(weights[i]);
       sum += int64_t(int(digitsOf(magnitudes[i]) >> shift)) * weight;
       // Adding 1 tells a zero from no texel.
-      if (weight > 0) largestPositive_ = atLeast(largestPositive_, magnitudes[i] + 1);
-      if (weight < 0) largestNegative_ = atLeast(largestNegative_, magnitudes[i] + 1);
+      largestPositive_ = atLeast(largestPositive_, weight > 0 ? magnitudes[i] + 1 : 0);
+      largestNegative_ = atLeast(largestNegative_, weight < 0 ? magnitudes[i] + 1 : 0);
     }
     const unsigned common = atLeast(exponent, exponent_);
     sum_ = (sum_ >> atMost(common - exponent_, 63U)) +

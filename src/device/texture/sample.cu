@@ -72,7 +72,8 @@ INLINE void sample(Texel& texel, Texture& texture, Point<dimensions> point, int 
                                                                least, read(texture.maxLod));
   const unsigned nearest = (exact + wholeWeight / 2) / wholeWeight;
   const bool blendsLevels = read(texture.blendsLevels);
-  if (texel.__isFloat && (blendsLevels || read(texture.blendsTexels)))
+  const bool blendsTexels = read(texture.blendsTexels);
+  if (texel.__isFloat && (blendsLevels || blendsTexels))
     filter(texel, texture, point, blendsLevels ? exact : nearest * wholeWeight);
   else
     readTexel(texel, texture, point.nearest(texture, texture.levels[nearest]));
@@ -105,9 +106,9 @@ INLINE Point<2> projectOnCube(float x, float y, float z, unsigned layer) {
 EXPORT void __smelt_fetch_texel(Texel* texel, unsigned long long object, int index) {
   Texture& texture = textureAt(object);
   const image::TextureLevel& level = texture.levels[0];
-  const uint64_t address = read(level.texels) + (unsigned(index) << read(texture.texelShift));
+  const Tap tap = {addressOf(level, byteOf(texture, index), 0, 0), false};
   for (unsigned& word : texel->__words) word = 0;
-  if (unsigned(index) < read(level.size[0])) readTexel(*texel, texture, {address, false});
+  if (unsigned(index) < read(level.size[0])) readTexel(*texel, texture, tap);
 }
 
 EXPORT void __smelt_sample_line(Texel* texel, unsigned long long object, float x, int layer,

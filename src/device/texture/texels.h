@@ -35,13 +35,18 @@ INLINE T read(const T& field) {
     return T(__nvvm_ldg_ui(reinterpret_cast<const unsigned*>(&field)));
 }
 
-INLINE uint64_t addressOfRow(const image::TextureLevel& level, unsigned y, unsigned z) {
-  return read(level.texels) + uint64_t(z * read(level.size[1]) + y) * read(level.rowBytes);
+/// It is an offset from one pointer, which a device that translates addresses looks up only once.
+INLINE GLOBAL char* addressOf(const image::TextureLevel& level, unsigned byte, unsigned y,
+                              unsigned z) {
+  const uint64_t row = uint64_t(z * read(level.size[1]) + y) * read(level.rowBytes);
+  return at<char>(read(level.texels)) + (row + byte);
 }
+
+INLINE unsigned byteOf(Texture& texture, unsigned x) { return x << read(texture.texelShift) % 32; }
 
 /// One texel of a fetch.
 struct Tap {
-  uint64_t address;  ///< Valid even for the border.
+  GLOBAL char* address;  ///< Valid even for the border.
   bool isBorder;
 };
 
@@ -50,10 +55,12 @@ struct Tap {
 INLINE unsigned loadChannel(Texture& texture, Tap tap, unsigned channel) {
   const unsigned bits = read(texture.channelBits);
   const bool exists = channel == 0 || channel < read(texture.channels);
-  const uint64_t address = tap.address + (exists ? channel * bits / 8 : 0);
-  const unsigned word = *at<unsigned>(address & ~uint64_t(3)) >> (unsigned(address) % 4 * 8);
-  const unsigned mask = exists ? ~0U >> (32 - bits) : 0;
-  return (tap.isBorder ? read(texture.border[channel]) : word) & mask;
+  GLOBAL char* address = tap.address + (exists ? channel * bits / 8 : 0);
+  const unsigned skipped = unsigned(reinterpret_cast<uint64_t>(address)) % 4;
+  const unsigned word = *reinterpret_cast<GLOBAL unsigned*>(address - skipped) >> skipped * 8;
+  const unsigned border = read(texture.border[channel]);
+  const unsigned mask = exists ? ~0U >> (32 - bits) % 32 : 0;
+  return (tap.isBorder ? border : word) & mask;
 }
 
 INLINE bool isSigned(ChannelKind kind) {
@@ -61,7 +68,7 @@ INLINE bool isSigned(ChannelKind kind) {
 }
 
 INLINE int widen(unsigned stored, ChannelKind kind, unsigned bits) {
-  const unsigned signBit = isSigned(kind) ? 1U << (bits - 1) : 0;
+  const unsigned signBit = isSigned(kind) ? 1U << (bits - 1) % 32 : 0;
   return int((stored ^ signBit) - signBit);
 }
 
@@ -104,15 +111,18 @@ INLINE unsigned readChannel(Texture& texture, Tap tap, unsigned channel, bool wa
 template <unsigned count>
 INLINE void copyWords(Texel& texel, Texture& texture, Tap tap) {
   using Words = unsigned __attribute__((ext_vector_type(count)));
-  const Words words = *at<Words>(tap.address);
-  for (unsigned i = 0; i < count; ++i)
-    texel.__words[i] = tap.isBorder ? read(texture.border[i]) : words[i];
+  const Words words = *reinterpret_cast<GLOBAL Words*>(tap.address);
+  for (unsigned i = 0; i < count; ++i) {
+    const unsigned border = read(texture.border[i]);
+    texel.__words[i] = tap.isBorder ? border : words[i];
+  }
 }
 
 INLINE void readTexel(Texel& texel, Texture& texture, Tap tap) {
   const unsigned count = texel.__count;
   // Most often the texel is just what the caller asks for.
-  if (read(texture.channelBits) == 32 && read(texture.channels) >= count) {
+  const bool hasAll = count == 1 || read(texture.channels) >= count;
+  if (read(texture.channelBits) == 32 && hasAll) {
     if (count == 1) copyWords<1>(texel, texture, tap);
     if (count == 2) copyWords<2>(texel, texture, tap);
     if (count == 4) copyWords<4>(texel, texture, tap);

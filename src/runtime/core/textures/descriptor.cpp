@@ -108,7 +108,7 @@ uint32_t droppedCoordinateBits(uint32_t size) { return size > 65536 ? 0 : size >
 
 void addAxes(TextureDescriptor& texture, const cudaTextureDesc& sampler) {
   for (size_t axis = 0; axis < 3; ++axis) {
-    auto mode = static_cast<AddressMode>(sampler.addressMode[axis]);
+    auto mode = static_cast<AddressMode>(1U << sampler.addressMode[axis]);
     if (!texture.isNormalized && mode != AddressMode::Border) mode = AddressMode::Clamp;
     uint32_t mask = ~0U << droppedCoordinateBits(std::ranges::max(texture.levels[0].size));
     if (mode == AddressMode::Wrap) mask &= (1U << image::textureCoordinateBits) - 1;
