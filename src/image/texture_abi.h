@@ -34,7 +34,7 @@ struct TextureLevel {
 };
 
 struct TextureAxis {
-  AddressMode mode;
+  AddressMode mode = AddressMode::Clamp;
   /// The bits of a normalised coordinate that count, which sets both its period and its precision.
   uint32_t coordinateMask;
 };

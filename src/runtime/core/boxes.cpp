@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/core/textures/arrays.h"
+
 namespace smelt::runtime {
 namespace {
 
@@ -28,7 +30,6 @@ cudaExtent mergeSlices(cudaExtent extent) {
 /// Calls `visit(to, from, rows)`.
 void forEachSlice(const BoxCopy& copy, const auto& visit) {
   require(static_cast<unsigned>(copy.kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
-  require(!copy.srcArray && !copy.dstArray);
   cudaExtent extent = copy.extent;
   if (isEmpty(extent)) return;
   checkBox(copy.dstPtr, copy.dstPos, extent);
@@ -129,7 +130,7 @@ BoxCopy copyFromSymbol(Context& context, void* to, const void* symbol, size_t by
 
 void check(Context& context, const BoxCopy& copy) {
   const Transfer transfer(context, *context.anyStream(nullptr), Blocking::No);
-  forEachSlice(copy, [&](Place to, Place from, Rows rows) {
+  forEachSlice(withoutArrays(context, copy), [&](Place to, Place from, Rows rows) {
     transfer.checkCopy(to, from, rows, copy.kind);
   });
 }
@@ -141,7 +142,7 @@ void check(Context& context, const BoxFill& fill) {
 
 void transfer(Context& context, Stream& stream, const BoxCopy& copy, Blocking blocking) {
   Transfer transfer(context, stream, blocking);
-  forEachSlice(copy,
+  forEachSlice(withoutArrays(context, copy),
                [&](Place to, Place from, Rows rows) { transfer.copy(to, from, rows, copy.kind); });
 }
 

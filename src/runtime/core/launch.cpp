@@ -7,6 +7,7 @@
 #include "runtime/core/grid_slicer.h"
 #include "runtime/core/kernel_memory.h"
 #include "runtime/core/properties.h"
+#include "runtime/core/textures/references.h"
 #include "runtime/support/steady_time.h"
 
 namespace smelt::runtime {
@@ -109,6 +110,7 @@ void checkLaunch(const Function& function, const LaunchShape& shape, const Devic
 void launch(Context& context, Stream& stream, Function& function, const LaunchShape& shape,
             void* const* arguments) {
   checkLaunch(function, shape, context.info());
+  context.part<TextureReferences>().refresh();
   ArgumentBlock packed = packArguments(context, function.kernel(), arguments);
   if (function.kernel().syncsGrid()) {
     runGridPhases(context, function.kernel(), shape,

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "runtime/core/heap.h"
+#include "runtime/core/textures/limits.h"
 #include "runtime/support/arithmetic.h"
 #include "runtime/support/failure.h"
 
@@ -22,9 +22,6 @@ void addNominalFigures(cudaDeviceProp& properties) {
   properties.persistingL2CacheMaxSize = 2 * mebibyte;
   properties.accessPolicyMaxWindowSize = 128 * mebibyte;
   properties.singleToDoublePrecisionPerfRatio = 2;
-  properties.textureAlignment = Heap::alignment;
-  properties.surfaceAlignment = Heap::alignment;
-  properties.texturePitchAlignment = 32;
 }
 
 void addLaunchLimits(cudaDeviceProp& properties, const DeviceInfo& info) {
@@ -74,6 +71,7 @@ cudaDeviceProp describe(const DeviceInfo& info) {
   properties.asyncEngineCount = 1;
   addLaunchLimits(properties, info);
   addNominalFigures(properties);
+  addTextureLimits(properties);
   return properties;
 }
 
