@@ -13,7 +13,9 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter -Wno-missing-designated-
 if(APPLE)
   # With modules on, as in C++20, the macOS 27 SDK's <math.h> leaves libc++ 22's <float.h> empty.
   add_compile_options(-fno-cxx-modules)
+  set(SMELT_ORIGIN @loader_path) # The dynamic linker's word for a program's own folder.
 else()
+  set(SMELT_ORIGIN $ORIGIN)
   # DT_RUNPATH, so that LD_LIBRARY_PATH can select another runtime.
   add_link_options(LINKER:--enable-new-dtags)
 endif()
@@ -32,5 +34,7 @@ add_subdirectory(src/device)
 add_subdirectory(src/compiler)
 add_subdirectory(src/compiler/frontend)
 add_subdirectory(src/runtime)
+add_subdirectory(src/loader)
 add_subdirectory(src/tools)
+include(cmake/toolkit.cmake)
 add_subdirectory(tests)

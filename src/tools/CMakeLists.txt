@@ -1,10 +1,13 @@
 add_library(smelt_driver STATIC
   driver/build.cpp
   driver/command_line.cpp
+  driver/device_link.cpp
   driver/failure.cpp
   driver/files.cpp
   driver/foreign_options.cpp
+  driver/hipcc.cpp
   driver/host.cpp
+  driver/identity.cpp
   driver/link.cpp
   driver/listing.cpp
   driver/make_rule.cpp
@@ -21,8 +24,6 @@ set_source_files_properties(driver/toolkit.cpp PROPERTIES
 
 add_executable(smeltcc smeltcc.cpp)
 target_link_libraries(smeltcc PRIVATE smelt_driver)
-add_custom_command(TARGET smeltcc POST_BUILD
-  COMMAND ${CMAKE_COMMAND} -E create_symlink smeltcc $<TARGET_FILE_DIR:smeltcc>/nvcc)
 
 find_package(CLI11 REQUIRED CONFIG)
 add_executable(smelt

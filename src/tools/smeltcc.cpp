@@ -1,9 +1,14 @@
-// The compiler, with nvcc's command line.
+// The compiler, with nvcc's command line. Under the names hipcc and smelt-link it takes Clang's.
 #include <iomanip>
 #include <iostream>
 
+#include <llvm/ADT/STLExtras.h>
+
 #include "tools/driver/build.h"
 #include "tools/driver/failure.h"
+#include "tools/driver/hipcc.h"
+#include "tools/driver/identity.h"
+#include "tools/driver/link.h"
 #include "tools/driver/option_table.h"
 #include "tools/driver/process.h"
 
@@ -12,7 +17,7 @@ namespace {
 
 void printHelp() {
   std::cout << "Usage: smeltcc [OPTION]... FILE...\n"
-               "Compiles and links .cu, .cpp, .c, .o and .a files, with nvcc's options.\n"
+               "Compiles and links .cu, .hip, .cpp, .c, .o and .a files, with nvcc's options.\n"
                "The result runs on Metal, on Vulkan and on the CPU.\n\n";
   for (const Option& option : optionTable()) {
     if (option.help.empty()) continue;
@@ -28,9 +33,7 @@ int run(const Options& options, const Toolkit& toolkit) {
   if (options.goal == Goal::Help) {
     printHelp();
   } else if (options.goal == Goal::Version) {
-    // Build scripts take the version of CUDA from the second line.
-    std::cout << "smeltcc: Smelt " << toolkit.version << ", a CUDA compiler\n"
-              << "Cuda compilation tools, release 12.0, V12.0.0\n";
+    std::cout << versionText(toolkit);
   } else if (options.goal == Goal::Architectures) {
     std::cout << "compute_70\n";
   } else {
@@ -42,12 +45,21 @@ int run(const Options& options, const Toolkit& toolkit) {
   execute(command);
 }
 
+int runAs(const Path& name, const Words& arguments, const Toolkit& toolkit) {
+  if (name == "smelt-link") execute(hostLinkCommand(arguments, toolkit));
+  // Before the command line is judged: CMake asks with one that is wrong.
+  if (llvm::is_contained(arguments, "-v") || llvm::is_contained(arguments, "--verbose")) {
+    std::cerr << settingsText(toolkit);
+  }
+  return run(parseCommandLine(name == "hipcc" ? translateHipcc(arguments) : arguments), toolkit);
+}
+
 }  // namespace
 }  // namespace smelt::driver
 
 int main(int argc, char** argv) {
   using namespace smelt::driver;
   return reportingFailures("smeltcc", [&] {
-    return run(parseCommandLine({argv + 1, argv + argc}), findToolkit(argv[0]));
+    return runAs(Path(argv[0]).filename(), {argv + 1, argv + argc}, findToolkit(argv[0]));
   });
 }

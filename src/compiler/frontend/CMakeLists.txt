@@ -6,6 +6,7 @@ add_library(smelt_frontend STATIC
   clang_pass.cpp
   dependency_recorder.cpp
   device_build.cpp
+  device_units.cpp
   diagnostic_log.cpp
   frontend.cpp
   launch_brackets.cpp
@@ -13,6 +14,8 @@ add_library(smelt_frontend STATIC
   managed_addresses.cpp
   nvcc_dialect.cpp
   registration.cpp
+  relocatable.cpp
+  retired_names.cpp
 )
 target_include_directories(smelt_frontend PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(smelt_frontend

@@ -8,6 +8,7 @@
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LLVMContext.h>
@@ -18,6 +19,7 @@
 #include "compiler/frontend/launch_brackets.h"
 #include "compiler/frontend/managed_addresses.h"
 #include "compiler/frontend/nvcc_dialect.h"
+#include "compiler/frontend/relocatable.h"
 #include "compiler/llvm_passes.h"
 
 namespace smelt {
@@ -91,6 +93,7 @@ class GenerateIr : public clang::ASTFrontendAction {
   explicit GenerateIr(llvm::LLVMContext& context) : context_(context) {}
 
   clang::CodeGenerator& generator() const { return *generator_; }
+  void exportDeviceFunctions() { consumers_.push_back(createFunctionExporter()); }
 
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
@@ -98,12 +101,14 @@ class GenerateIr : public clang::ASTFrontendAction {
     if (compiler.getLangOpts().CUDA) adoptNvccDialect(compiler);
     auto generator = clang::CreateLLVMCodeGen(compiler, file, context_);
     generator_ = generator.get();
-    return generator;
+    consumers_.push_back(std::move(generator));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers_));
   }
 
  private:
   llvm::LLVMContext& context_;
   clang::CodeGenerator* generator_ = nullptr;
+  std::vector<std::unique_ptr<clang::ASTConsumer>> consumers_;
 };
 
 class PrintPreprocessed : public clang::PreprocessorFrontendAction {
@@ -188,7 +193,8 @@ bool ClangPass::preprocess(llvm::raw_ostream& text) {
   return state_->run(action);
 }
 
-bool ClangPass::parse() {
+bool ClangPass::parse(bool exportsDeviceFunctions) {
+  if (exportsDeviceFunctions) state_->generateIr.exportDeviceFunctions();
   if (!state_->run(state_->generateIr)) return false;
   repairManagedAddresses(module());
   return true;

@@ -31,7 +31,7 @@ class ClangPass {
   bool preprocess(llvm::raw_ostream& text);
 
   /// Builds module(), and runs no LLVM pass on it.
-  bool parse();
+  bool parse(bool exportsDeviceFunctions = false);
   llvm::Module& module();
   const clang::Decl* declarationOf(llvm::StringRef symbol) const;
 

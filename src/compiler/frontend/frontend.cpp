@@ -1,17 +1,45 @@
 #include "compiler/frontend/frontend.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/thread.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/frontend/clang_arguments.h"
 #include "compiler/frontend/clang_pass.h"
 #include "compiler/frontend/device_build.h"
+#include "compiler/frontend/device_units.h"
 #include "compiler/frontend/layout_check.h"
 #include "compiler/frontend/registration.h"
+#include "compiler/frontend/relocatable.h"
 #include "compiler/source_error.h"
 
 namespace smelt {
 namespace {
+
+/// Tells the loader, in a program that a host compiler links, where the runtime is.
+void nameToolkit(llvm::Module& host, llvm::StringRef root) {
+  llvm::Constant* path =
+      llvm::IRBuilder<>(host.getContext()).CreateGlobalString(root, "", /*AddressSpace=*/0, &host);
+  llvm::GlobalVariable* variable = host.getOrInsertGlobal("__smelt_toolkit", path->getType());
+  variable->setInitializer(path);
+  variable->setLinkage(llvm::GlobalValue::WeakAnyLinkage);
+  variable->setVisibility(llvm::GlobalValue::HiddenVisibility);
+}
+
+void embedNoImage(llvm::Module& host) {
+  embedImage(host, {});
+  llvm::GlobalVariable* table = host.getNamedGlobal(cpuKernelTableName);
+  table->setInitializer(llvm::Constant::getNullValue(table->getValueType()));
+  table->setLinkage(llvm::GlobalValue::InternalLinkage);
+}
+
+/// Whether an error of lowering is one that another file's definition may cure.
+bool lacksDefinition(const std::string& text) {
+  return text.ends_with("is not defined in this file") ||
+         text.ends_with("that this file does not define");
+}
 
 /// The passes over one file: the host's, and for CUDA the device's.
 class Compilation {
@@ -41,6 +69,16 @@ class Compilation {
     return program.has_value();
   }
 
+  /// The host's source is writeLinkSource's.
+  bool compileLink(llvm::Module& linked, llvm::raw_pwrite_stream& object) {
+    if (!host_.parse()) return false;
+    auto program = lower(linked, /*hasKernels=*/true);
+    if (program) return compileWithKernels(*program, object);
+    const std::string text = llvm::toString(program.takeError());
+    messages_ << text + (lacksDefinition(text) ? ", nor in another compiled with -rdc\n" : "\n");
+    return false;
+  }
+
   std::optional<Dependencies> finish(bool succeeded) {
     flushDiagnostics();
     if (!succeeded) return std::nullopt;
@@ -65,20 +103,48 @@ class Compilation {
     return host_.optimise() && host_.emitObject(object, /*holdsKernels=*/false);
   }
 
-  /// Parses both sides. The program is empty if the file has no kernel and no device variable.
+  /// Parses both sides. The program is empty if the file has no kernel and no device variable, or
+  /// if they must wait for the device link.
   std::optional<DeviceProgram> buildKernels(ClangPass& device) {
-    if (!inParallel([&] { return host_.parse(); }, [&] { return device.parse(); })) return {};
+    const bool relocatable = job_.device.relocatable;
+    if (!inParallel([&] { return host_.parse(); }, [&] { return device.parse(relocatable); })) {
+      return {};
+    }
     flushDiagnostics();
     if (!succeeds(keepDeviceIr(job_, device.module()))) return {};
+    nameToolkit(host_.module(), llvm::sys::path::parent_path(job_.includeFolder));
 
     const std::vector<Registration> registrations = findRegistrations(host_.module());
-    if (registrations.empty()) return DeviceProgram();
     checkLayouts(host_, device, registrations);
     if (host_.failed()) return {};
-    auto program = buildDeviceProgram(job_, device.module(), host_.module().getTargetTriple());
+    const bool hasKernels = !registrations.empty();
+    auto program = relocatable ? lowerUnit(device, hasKernels) : lower(device.module(), hasKernels);
     if (!succeeds(program.takeError()) || device.failed()) return {};
     warn(program->warnings);
     return std::move(*program);
+  }
+
+  llvm::Expected<DeviceProgram> lower(llvm::Module& module, bool hasKernels) {
+    if (!hasKernels) return DeviceProgram();
+    return buildDeviceProgram(job_, module, host_.module().getTargetTriple());
+  }
+
+  llvm::Expected<DeviceProgram> lowerUnit(ClangPass& device, bool hasKernels) {
+    const std::string id = makeRelocatable(host_, device);
+    const std::unique_ptr<llvm::Module> unit = llvm::CloneModule(device.module());
+    auto program = lower(device.module(), hasKernels);
+    const bool isFinished = static_cast<bool>(program);
+    llvm::Error error = llvm::handleErrors(program.takeError(),
+                                           [](std::unique_ptr<SourceError> fault) -> llvm::Error {
+                                             if (lacksDefinition(fault->message()))
+                                               return llvm::Error::success();
+                                             return {std::move(fault)};
+                                           });
+    if (error) return error;
+    embedUnit(host_.module(), *unit, id, job_.device.options, isFinished);
+    if (isFinished) return std::move(*program);
+    embedNoImage(host_.module());
+    return DeviceProgram();
   }
 
   bool compileWithKernels(DeviceProgram& program, llvm::raw_pwrite_stream& object) {
@@ -131,6 +197,22 @@ std::optional<Dependencies> compileKernels(const CompileJob& job,
                                            llvm::raw_ostream& messages) {
   Compilation compilation(job, messages);
   return compilation.finish(compilation.lendKernels(use));
+}
+
+bool linkDeviceUnits(CompileJob job, const DeviceUnits& units, llvm::raw_pwrite_stream& object,
+                     llvm::raw_ostream& messages) {
+  llvm::LLVMContext context;
+  auto linked = units.link(context);
+  if (linked && !linked->module) return true;
+  llvm::Error error = linked ? writeLinkSource(job.source, linked->ids) : linked.takeError();
+  if (error) {
+    messages << "error: cannot link device code: " + llvm::toString(std::move(error)) + "\n";
+    return false;
+  }
+  linked->options.deviceLibrary = job.device.options.deviceLibrary;
+  job.device.options = linked->options;
+  Compilation compilation(job, messages);
+  return compilation.finish(compilation.compileLink(*linked->module, object)).has_value();
 }
 
 std::optional<Dependencies> preprocess(const CompileJob& job, llvm::raw_ostream& text,

@@ -14,12 +14,15 @@
 
 namespace smelt {
 
+class DeviceUnits;
+
 enum class Language : uint8_t { Cuda, Cxx, C };
 
 /// What affects device code alone.
 struct DeviceFlags {
   DeviceOptions options;  ///< Its `cpu` may also be "native". The front end sets `hostTriple`.
   bool fastMath = false;
+  bool relocatable = false;  ///< nvcc's -rdc
 };
 
 struct CompileJob {
@@ -50,6 +53,11 @@ std::optional<Dependencies> compile(const CompileJob& job, llvm::raw_pwrite_stre
 std::optional<Dependencies> compileKernels(const CompileJob& job,
                                            llvm::function_ref<void(const DeviceProgram&)> use,
                                            llvm::raw_ostream& messages);
+
+/// Makes the object of a device link, or writes nothing if none is needed. The job's source is the
+/// path for a C file that this writes.
+bool linkDeviceUnits(CompileJob job, const DeviceUnits& units, llvm::raw_pwrite_stream& object,
+                     llvm::raw_ostream& messages);
 
 /// For CUDA, `text` is what the device pass sees, as with nvcc.
 std::optional<Dependencies> preprocess(const CompileJob& job, llvm::raw_ostream& text,

@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include "tools/driver/device_link.h"
 #include "tools/driver/failure.h"
 #include "tools/driver/host.h"
 #include "tools/driver/link.h"
@@ -47,12 +48,11 @@ void checkInputs(const Options& options) {
   }
 }
 
-/// Each object holds its own finished device code, so the step's product is an empty object.
-Options asEmptyObject(Options options) {
-  options.output = outputOr(options, "a_dlink.o");
-  options.goal = Goal::Objects;
+/// The product of a device link that has nothing to join.
+Path emptyObject(Options options, const Toolkit& toolkit, ScratchFolder& scratch) {
   options.inputs = {{Input::Kind::File, "/dev/null", Language::C}};
-  return options;
+  options.hostFlags.emplace_back("-w");
+  return translate(options, toolkit, scratch).front().result;
 }
 
 void writeRules(const Options& options, const std::vector<Translation>& translations) {
@@ -84,11 +84,22 @@ bool asksForDebugging(const Options& options) {
   return asks;
 }
 
-void join(const Options& options, const Toolkit& toolkit,
-          const std::vector<Translation>& translations, ScratchFolder& scratch) {
+void join(Options options, const Toolkit& toolkit, const std::vector<Translation>& translations,
+          ScratchFolder& scratch) {
   std::vector<Path> objects;
   objects.reserve(translations.size());
   for (const Translation& each : translations) objects.push_back(each.result);
+  const std::optional<Path> deviceLink = options.goal == Goal::Archive
+                                             ? std::nullopt
+                                             : linkDeviceCode(options, toolkit, objects, scratch);
+  if (options.goal == Goal::DeviceLink) {
+    install(deviceLink ? *deviceLink : emptyObject(options, toolkit, scratch),
+            outputOr(options, "a_dlink.o"));
+    return;
+  }
+  if (deviceLink) {
+    options.inputs.insert(options.inputs.begin(), {Input::Kind::File, *deviceLink, {}});
+  }
   const Path output = linkedOutput(options);
   const Path draft = scratch.newFile(output);
   const Words command = options.goal == Goal::Archive
@@ -123,7 +134,7 @@ Dependencies produce(const Options& options, const Toolkit& toolkit) {
     if (makesText) text += readFile(each.result);
   }
   if (makesText) writeFile(options.output.empty() ? "-" : options.output, text);
-  if (options.goal == Goal::Program || options.goal == Goal::Archive) {
+  if (llvm::is_contained({Goal::Program, Goal::Archive, Goal::DeviceLink}, options.goal)) {
     join(options, toolkit, translations, scratch);
   }
   return all;
@@ -134,8 +145,7 @@ Dependencies produce(const Options& options, const Toolkit& toolkit) {
 Dependencies build(const Options& options, const Toolkit& toolkit) {
   checkInputs(options);
   const InterruptGuard guard;
-  const Options complete = withHostFlags(options, toolkit);
-  return produce(options.goal == Goal::DeviceLink ? asEmptyObject(complete) : complete, toolkit);
+  return produce(withHostFlags(options, toolkit), toolkit);
 }
 
 Path linkedOutput(const Options& options) {

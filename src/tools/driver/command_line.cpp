@@ -65,7 +65,7 @@ std::optional<Language> languageOf(const std::string& file, std::optional<Langua
   const std::string extension = std::filesystem::path(file).extension();
   if (llvm::Regex(R"(\.(o|obj|a|lib|dylib|tbd|so(\.[0-9]+)*)$)").match(file)) return std::nullopt;
   if (forced) return forced;
-  if (extension == ".cu") return Language::Cuda;
+  if (extension == ".cu" || extension == ".hip") return Language::Cuda;
   if (extension == ".c") return Language::C;
   if (llvm::is_contained({".cpp", ".cc", ".cxx", ".c++", ".C"}, extension)) return Language::Cxx;
   throw Failure("cannot tell what '" + file + "' holds; name its language with -x cu, c++ or c");
@@ -89,6 +89,9 @@ class Parser {
     for (Input& input : options_.inputs) {
       if (input.kind == Input::Kind::File) {
         input.language = languageOf(input.text, options_.language);
+        if (options_.hip && !options_.language && input.language == Language::Cxx) {
+          input.language = Language::Cuda;
+        }
       }
     }
     return std::move(options_);

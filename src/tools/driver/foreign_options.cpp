@@ -59,7 +59,6 @@ const Names ignoredSettings[] = {
     {"nvlink-options", "Xnvlink"},
     {"optimization-info", "opt-info"},
     {"ptxas-options", "Xptxas"},
-    {"relocatable-device-code", "rdc"},
     {"split-compile"},
     {"static-global-template-stub"},
     {"target-directory", "target-dir"},

@@ -18,7 +18,9 @@ void addRuntime(Words& command, bool apple) {
 }
 
 void addLibrary(Words& command, const std::string& name, bool apple) {
-  if (llvm::is_contained({"cudart", "cudart_static", "cuda", "cudadevrt", "culibos"}, name)) {
+  if (llvm::is_contained({"amdhip64", "cuda", "cudadevrt", "cudart", "cudart_static", "culibos",
+                          "nvidia-ml", "nvToolsExt", "nvtx3interop"},
+                         name)) {
     addRuntime(command, apple);
   } else if (name == "gomp") {
     // Clang's code needs LLVM's OpenMP library, which serves GCC's code as well.
@@ -67,6 +69,18 @@ Words linkCommand(const Options& options, const Toolkit& toolkit, const std::vec
   // A program that is copied elsewhere finds the runtime that was copied beside it.
   addRunPath(command, apple ? "@loader_path" : "$ORIGIN");
   addRunPath(command, toolkit.libraryFolder);
+  return command;
+}
+
+Words hostLinkCommand(const Words& arguments, const Toolkit& toolkit) {
+  const Options host = withHostFlags({}, toolkit);
+  Words command = {toolkit.clang, "-Qunused-arguments"};
+  llvm::append_range(command, host.hostFlags);
+  for (const std::string& folder : host.libraryFolders) command.push_back("-L" + folder);
+  for (const std::string& word : arguments) {
+    const bool isGomp = word == "-lgomp" || Path(word).filename() == "libgomp.so";
+    command.push_back(isGomp ? "-fopenmp" : word);
+  }
   return command;
 }
 

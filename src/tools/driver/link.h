@@ -11,6 +11,9 @@ namespace smelt::driver {
 Words linkCommand(const Options& options, const Toolkit& toolkit, const std::vector<Path>& objects,
                   const Path& output);
 
+/// What smelt-link runs. CMake links CUDA targets with it, in GCC's words and with GCC's OpenMP.
+Words hostLinkCommand(const Words& arguments, const Toolkit& toolkit);
+
 Words archiveCommand(const Options& options, const Toolkit& toolkit,
                      const std::vector<Path>& objects, const Path& output);
 

@@ -70,7 +70,8 @@ void preInclude(Options& options, Text file) {
 }
 
 void setLanguage(Options& options, Text name) {
-  expectOneOf(name, {"cu", "c++", "c"});
+  expectOneOf(name, {"cu", "c++", "c", "hip"});
+  if (name == "hip") options.hip = true;
   options.language = Language::Cuda;
   if (name == "c++") options.language = Language::Cxx;
   if (name == "c") options.language = Language::C;
@@ -132,6 +133,16 @@ void makeObjects(Options& options, Text) {
   if (options.goal != Goal::Listing) options.goal = Goal::Objects;
 }
 
+void makeRelocatableObjects(Options& options, Text none) {
+  makeObjects(options, none);
+  options.device.relocatable = true;
+}
+
+void setRelocatable(Options& options, Text value) {
+  expectOneOf(value, {"true", "false"});
+  options.device.relocatable = value == "true";
+}
+
 void setDefaultStream(Options& options, Text kind) {
   expectOneOf(kind, {"legacy", "null", "per-thread"});
   if (kind == "per-thread") {
@@ -184,16 +195,18 @@ std::vector<Option> makeTable() {
       {"output-directory", "odir", Value, store(&Options::outputFolder), "Put it in this folder"},
       {"link", "link", Nothing, goal(Goal::Program), ""},
       {"compile", "c", Nothing, makeObjects, "Make an object file of each source"},
-      {"device-c", "dc", Nothing, makeObjects, ""},
+      {"relocatable-device-code", "rdc", Value, setRelocatable, "Let device code span files"},
+      {"device-c", "dc", Nothing, makeRelocatableObjects, "The same as -c -rdc=true"},
       {"device-w", "dw", Nothing, makeObjects, ""},
-      {"device-link", "dlink", Nothing, goal(Goal::DeviceLink), ""},
+      {"device-link", "dlink", Nothing, goal(Goal::DeviceLink), "Join such objects' device code"},
       {"lib", "lib", Nothing, goal(Goal::Archive), "Make a static library"},
       {"shared", "shared", Nothing, set(&Options::shared, true), "Make a shared library"},
       {"preprocess", "E", Nothing, goal(Goal::Preprocessed), "Print the preprocessed source"},
       {"emit", "", Value, setListing, "Print the kernels as msl, spirv or llvm"},
       {"run", "run", Nothing, set(&Options::run, true), "Run the program once it is built"},
       {"run-args", "run-args", List, append(&Options::runArguments), "Its arguments"},
-      {"x", "x", Value, setLanguage, "Read every source as cu, c++ or c"},
+      {"x", "x", Value, setLanguage, "Read every source as cu, hip, c++ or c"},
+      {"hip", "", Nothing, set(&Options::hip, true), "Read .cu and .cpp files as HIP"},
       {"std", "std", Value, setStandard, "The version of C++; c++17 by default"},
 
       {"include-path", "I", List, includeFolder("-I"), "Look here for headers"},

@@ -52,6 +52,7 @@ struct Options {
   Listing listing = Listing::Msl;
   std::vector<Input> inputs;
   std::optional<Language> language;  ///< From -x.
+  bool hip = false;  ///< Whether CUDA and C++ files are read as HIP, as .hip files always are.
   std::string output;
   std::string outputFolder;
   RuleOptions rules;

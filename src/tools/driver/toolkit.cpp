@@ -10,6 +10,7 @@ Toolkit findToolkit(const char* argv0) {
   const Path root = executable.parent_path().parent_path();
   const Path clang = SMELT_CLANG;
   return {.executable = executable,
+          .root = root,
           .compiler = root / "bin" / "smeltcc",
           .includeFolder = root / "include",
           .libraryFolder = root / "lib",

@@ -9,6 +9,7 @@ namespace smelt::driver {
 
 struct Toolkit {
   Path executable;  ///< The running tool, in the toolkit's bin folder.
+  Path root;
   Path compiler;
   Path includeFolder;
   Path libraryFolder;

@@ -13,28 +13,6 @@
 namespace smelt::driver {
 namespace {
 
-CompileJob makeJob(const std::string& source, Language language, const Options& options,
-                   const Toolkit& toolkit) {
-  CompileJob job = {.source = source,
-                    .language = language,
-                    .clang = toolkit.clang,
-                    .includeFolder = toolkit.includeFolder,
-                    .device = options.device};
-  job.device.options.deviceLibrary = toolkit.deviceLibrary;
-  if (language != Language::C) job.flags.push_back("-std=" + options.standard);
-  if (language == Language::Cuda) llvm::append_range(job.flags, options.cudaFlags);
-  if (options.shared) job.flags.emplace_back("-fPIC");
-  llvm::append_range(job.flags, options.compileFlags);
-  for (const std::string& flag : options.hostFlags) {
-    // One command line serves C and C++ files alike.
-    const bool isOtherStandard = flag.starts_with("-std=") &&
-                                 llvm::StringRef(flag).contains("++") == (language == Language::C);
-    if (!isOtherStandard) job.flags.push_back(flag);
-  }
-  if (options.keep) job.keepPrefix = Path(options.keepFolder) / Path(source).stem();
-  return job;
-}
-
 /// A child hands its dependencies back in this file: a digit for each use, the path, and a zero.
 Path listBeside(const Path& result) { return result.string() + ".list"; }
 
@@ -75,6 +53,31 @@ bool runFrontEnd(const CompileJob& job, const Options& options, const Path& resu
 }
 
 }  // namespace
+
+CompileJob makeJob(const std::string& source, Language language, const Options& options,
+                   const Toolkit& toolkit) {
+  CompileJob job = {.source = source,
+                    .language = language,
+                    .clang = toolkit.clang,
+                    .includeFolder = toolkit.includeFolder,
+                    .device = options.device};
+  job.device.options.deviceLibrary = toolkit.deviceLibrary;
+  if (language != Language::C) job.flags.push_back("-std=" + options.standard);
+  if (language == Language::Cuda) llvm::append_range(job.flags, options.cudaFlags);
+  if (language == Language::Cuda && (options.hip || source.ends_with(".hip"))) {
+    job.flags.insert(job.flags.end(), {"-include", "hip/hip_common.h"});
+  }
+  if (options.shared) job.flags.emplace_back("-fPIC");
+  llvm::append_range(job.flags, options.compileFlags);
+  for (const std::string& flag : options.hostFlags) {
+    // One command line serves C and C++ files alike.
+    const bool isOtherStandard = flag.starts_with("-std=") &&
+                                 llvm::StringRef(flag).contains("++") == (language == Language::C);
+    if (!isOtherStandard) job.flags.push_back(flag);
+  }
+  if (options.keep) job.keepPrefix = Path(options.keepFolder) / Path(source).stem();
+  return job;
+}
 
 std::vector<Translation> translate(const Options& options, const Toolkit& toolkit,
                                    ScratchFolder& scratch) {

@@ -14,6 +14,9 @@ struct Translation {
   Dependencies dependencies;
 };
 
+CompileJob makeJob(const std::string& source, Language language, const Options& options,
+                   const Toolkit& toolkit);
+
 /// Preprocesses or compiles the sources among the inputs, as the goal needs, several at a time.
 /// Throws Failure.
 std::vector<Translation> translate(const Options& options, const Toolkit& toolkit,

@@ -1,0 +1,4 @@
+// HIP's device functions.
+#pragma once
+
+#include "hip_runtime.h"

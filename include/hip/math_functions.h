@@ -1,0 +1,4 @@
+// HIP's math functions.
+#pragma once
+
+#include "hip_runtime.h"

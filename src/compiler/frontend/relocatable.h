@@ -1,0 +1,24 @@
+// Clang compiles each file as a whole program. With -rdc, these give its symbols back the linkage
+// that the source gave them. Clang's own mode for this registers kernels through NVIDIA's linker.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "compiler/frontend/clang_pass.h"
+
+namespace clang {
+class ASTConsumer;
+}  // namespace clang
+
+namespace smelt {
+
+/// Goes ahead of the device's code generator, and makes it emit the __host__ __device__ functions
+/// that other files may call.
+std::unique_ptr<clang::ASTConsumer> createFunctionExporter();
+
+/// For both passes, parsed and unoptimised. Returns an id of the file, which it has added to the
+/// names of its private kernels and variables.
+std::string makeRelocatable(ClangPass& host, ClangPass& device);
+
+}  // namespace smelt

@@ -1,0 +1,84 @@
+"""HIP sources, and the name hipcc."""
+
+import harness
+
+HIPCC = harness.BUILD / "bin" / "hipcc"
+
+PROGRAM = """
+    #if !defined(__HIPCC__) || !defined(__HIP__)
+    #error not HIP
+    #endif
+    #include <hip/hip_cooperative_groups.h>
+    #include <hip/hip_fp16.h>
+    #include <hip/hip_runtime.h>
+
+    __constant__ int offset;
+    __host__ __device__ int side() {
+    #if __HIP_DEVICE_COMPILE__
+      return 1;
+    #else
+      return 0;
+    #endif
+    }
+    // The program's own operator comes before the header's.
+    __device__ int2 operator*(const int2& a, const int2& b) { return {a.x * b.y, 0}; }
+
+    template <class T, int Step>
+    __global__ void work(T* out) {
+      HIP_DYNAMIC_SHARED(T, shared)
+      shared[hipThreadIdx_x] = __shfl_down(hipThreadIdx_x * 1.0, Step) + offset;
+      auto votes = __ballot(__lane_id() < 3);
+      static_assert(sizeof votes == 8);
+      cooperative_groups::this_thread_block().sync();
+      if (hipThreadIdx_x != 0) return;
+      float4 v = make_float4(1, 2, 3, 4);
+      v += 2 * v - v / v;
+      out[0] = shared[1];
+      out[1] = votes + side() * hipBlockDim_x;
+      out[2] = v.w + __half2float(__float2half(1)) + (v == -v);
+      out[3] = (make_int2(2, 3) * make_int2(4, 5)).x;
+    }
+
+    int main() {
+      int *device, *host, ten = 10, pair[] = {PAIR};
+      hipDeviceProp_t properties;
+      hipGetDeviceProperties(&properties, 0);
+      hipMalloc(&device, 16);
+      hipHostMalloc(&host, 16);
+      hipMemcpyToSymbol(HIP_SYMBOL(offset), &ten, sizeof ten);
+      hipLaunchKernelGGL(HIP_KERNEL_NAME(work<int, 2>), 1, properties.warpSize, 128, 0, device);
+      hipMemcpyDtoH(host, device, 16);
+      printf("%d %d %d %d %d %d ", host[0], host[1], host[2], host[3], side(), pair[1]);
+      printf("%s", hipGetErrorName(hipSetDevice(-1)));
+      return hipHostFree(host);
+    }
+"""
+
+
+def test_hipcc(project):
+    project.write("a.cpp", PROGRAM)
+    flags = "--offload-arch=gfx90a -munsafe-fp-atomics -O3 -Wall -Werror -fgpu-rdc -DPAIR=4,5"
+    project.run(HIPCC, *flags.split(), "a.cpp", "-lamdhip64")
+    for backend in harness.TEST_BACKENDS:
+        printed = harness.run_on(backend, project.folder / "a.out").stdout
+        assert printed == "13 39 12 10 0 5 hipErrorInvalidDevice"
+
+
+def test_a_hip_file_is_hip_under_any_name_of_the_compiler(project):
+    project.write_program("a.hip", "__global__ void fill(int* out) { *out = __HIP__ + 41; }")
+    assert project.output_of("a.hip") == "42"
+
+
+def test_the_host_api_is_c(project):
+    project.write(
+        "a.c",
+        """
+        #include <hip/hip_runtime_api.h>
+        int main(void) {
+          hipDeviceProp_t properties;
+          return hipGetDeviceProperties(&properties, 0) != hipSuccess || properties.warpSize != 32;
+        }
+        """,
+    )
+    project.run("cc", "a.c", f"-I{harness.BUILD}/include", f"-L{harness.BUILD}/lib", "-lamdhip64")
+    assert project.run("./a.out", check=False).returncode == 0

@@ -1,0 +1,79 @@
+"""Build systems take an installed Smelt for a CUDA toolkit, even after it has been moved."""
+
+import pytest
+
+import harness
+
+pytestmark = pytest.mark.xdist_group("toolkit")
+
+DEVICE_COUNT = """
+    #include <cuda_runtime.h>
+    #include <stdio.h>
+    int main() {
+      int count = 0;
+      cudaGetDeviceCount(&count);
+      printf("%d", count);
+    }
+"""
+
+
+@pytest.fixture(scope="module")
+def toolkit(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("toolkit")
+    harness.run("cmake", "--install", harness.BUILD, "--prefix", folder / "installed")
+    return (folder / "installed").rename(folder / "moved")
+
+
+def build_with_cmake(project, text, setting):
+    project.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.24)" + text)
+    project.run("cmake", "-G", "Ninja", "-B", "build", setting)
+    project.run("cmake", "--build", "build")
+
+
+def test_the_tree_stands_alone(project, toolkit):
+    links = [path for path in toolkit.rglob("*") if path.is_symlink()]
+    assert links
+    assert all(path.exists() and toolkit in path.resolve().parents for path in links)
+    assert "cpu" in project.run(toolkit / "bin/smelt", "devices").stdout
+
+
+def test_link_with_the_hosts_compiler(project, toolkit):
+    project.write_program("a.cu")
+    project.run(toolkit / "bin/nvcc", "-c", "a.cu")
+    libraries = ["-lcudart_static", "-lcudadevrt", "-lcudart", "-lnvToolsExt", "-lnvidia-ml"]
+    project.run("c++", "a.o", f"-L{toolkit}/lib64", *libraries)
+    assert project.run("./a.out").stdout == "42"
+    assert bytes(toolkit) in (project.folder / "a.out").read_bytes()
+
+
+def test_cmake_language(project, toolkit):
+    project.write("part.cu", "__device__ int part() { return 42; }\n")
+    project.write_program(
+        "a.cu", "__device__ int part(); __global__ void fill(int* p) { *p = part(); }"
+    )
+    project.write("count.cpp", DEVICE_COUNT)
+    text = """
+        project(example CXX CUDA)
+        find_package(CUDAToolkit 12 REQUIRED)
+        set(CMAKE_CUDA_ARCHITECTURES native)
+        set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)
+        add_library(part STATIC part.cu)
+        add_executable(program a.cu)
+        target_link_libraries(program part CUDA::nvml CUDA::nvtx3)
+        add_executable(count count.cpp)
+        target_link_libraries(count CUDA::cudart)
+    """
+    build_with_cmake(project, text, f"-DCMAKE_CUDA_COMPILER={toolkit}/bin/nvcc")
+    assert project.run("build/program").stdout == "42"
+    assert project.run("build/count").stdout == "1"
+
+
+def test_cmakes_old_module(project, toolkit):
+    project.write_program("a.cu")
+    text = """
+        project(example CXX)
+        find_package(CUDA 12 REQUIRED)
+        cuda_add_executable(program a.cu)
+    """
+    build_with_cmake(project, text, f"-DCUDA_TOOLKIT_ROOT_DIR={toolkit}")
+    assert project.run("build/program").stdout == "42"
