@@ -29,6 +29,8 @@ enum cudaMemRangeAttribute {
 extern "C" {
 #endif
 
+// Managed memory
+
 __SMELT_API cudaError_t cudaMallocManaged(void** pointer, size_t bytes,
                                           unsigned int flags __SMELT_DEFAULT(cudaMemAttachGlobal));
 __SMELT_API cudaError_t cudaMemPrefetchAsync(const void* start, size_t bytes, int device,

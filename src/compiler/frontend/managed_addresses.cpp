@@ -33,6 +33,8 @@ void repairManagedAddresses(llvm::Module& module) {
     llvm::GlobalVariable* address =
         name.consume_back(".managed") ? module.getNamedGlobal(name) : nullptr;
     if (address == nullptr) continue;
+    // An inline variable is each file's own, but Clang leaves it in a group that the linker drops.
+    initial.setComdat(nullptr);
     for (llvm::User* user : address->users()) {
       auto* load = llvm::dyn_cast<llvm::LoadInst>(user);
       if (load == nullptr) continue;

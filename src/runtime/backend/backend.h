@@ -125,9 +125,7 @@ class Device {
   virtual std::unique_ptr<Buffer> allocate(uint64_t bytes, MemoryKind kind) = 0;
   /// A buffer that is the host's own `pages`, and keeps `owner` for as long as it may use them.
   /// Null if the device refuses.
-  virtual std::unique_ptr<Buffer> wrap(std::span<std::byte> pages, std::shared_ptr<void> owner) {
-    return nullptr;
-  }
+  virtual std::unique_ptr<Buffer> wrap(std::span<std::byte> pages, std::shared_ptr<void> owner) = 0;
   /// The device memory that could still be allocated, if the system can tell.
   virtual std::optional<uint64_t> availableBytes() { return std::nullopt; }
   virtual std::unique_ptr<Pipeline> buildPipeline(const PipelineRecipe& recipe) = 0;
