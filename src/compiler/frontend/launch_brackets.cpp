@@ -5,6 +5,7 @@
 
 #include <clang/Basic/LangOptions.h>
 #include <clang/Lex/Lexer.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 namespace smelt {
@@ -39,8 +40,7 @@ Brackets takeBrackets(llvm::ArrayRef<llvm::StringRef>& tokens, char bracket) {
   return isPlain && text.count(bracket) == 3 ? text : Brackets();
 }
 
-std::vector<Brackets> findSplitBrackets(llvm::StringRef text) {
-  const std::vector<llvm::StringRef> all = tokensOf(text);
+std::vector<Brackets> findSplitBrackets(llvm::ArrayRef<llvm::StringRef> all) {
   std::vector<Brackets> found;
   bool inLaunch = false;
   for (llvm::ArrayRef<llvm::StringRef> tokens = all; !tokens.empty();) {
@@ -59,11 +59,35 @@ std::vector<Brackets> findSplitBrackets(llvm::StringRef text) {
   return found;
 }
 
+/// In an asm with operands, each % that begins a register's name and is not doubled.
+std::vector<const char*> findLonePercentSigns(llvm::ArrayRef<llvm::StringRef> tokens) {
+  const auto isAsm = [](llvm::StringRef token) { return token.trim('_') == "asm"; };
+  const auto isString = [](llvm::StringRef token) { return token.starts_with("\""); };
+  std::vector<const char*> found;
+  while (!(tokens = tokens.drop_until(isAsm)).empty()) {
+    tokens = tokens.drop_front().drop_while(
+        [](llvm::StringRef token) { return token.trim('_') == "volatile" || token == "("; });
+    const auto strings = tokens.take_while(isString);
+    tokens = tokens.drop_front(strings.size());
+    if (tokens.empty() || !tokens.front().starts_with(":")) continue;
+    for (llvm::StringRef text : strings) {
+      while (!(text = text.split('%').second).empty()) {
+        if (text.consume_front("%")) continue;
+        if (text.take_while(llvm::isAlpha).size() > 1) found.push_back(text.data() - 1);
+      }
+    }
+  }
+  return found;
+}
+
 std::unique_ptr<llvm::MemoryBuffer> joined(std::unique_ptr<llvm::MemoryBuffer> file) {
   // The lexer needs a terminator, which the file's own buffer may lack.
   std::string text = file->getBuffer().str();
-  const std::vector<Brackets> split = findSplitBrackets(text);
-  if (split.empty()) return file;
+  const std::vector<llvm::StringRef> tokens = tokensOf(text);
+  const std::vector<Brackets> split = findSplitBrackets(tokens);
+  const std::vector<const char*> percentSigns = findLonePercentSigns(tokens);
+  if (split.empty() && percentSigns.empty()) return file;
+  for (const char* sign : percentSigns) text[sign - text.data()] = '$';
   for (const Brackets brackets : split) {
     // The white space goes inside, so that the count of lines and bytes stays.
     const char bracket = brackets.front();

@@ -216,7 +216,8 @@ class Parser {
         rest_.take_front(prefix + rest_.drop_front(prefix).take_while(isInName).size());
     rest_ = rest_.drop_front(word.size());
     if (word.empty()) fail("a name");
-    return word.str();
+    // The front end turns a lone percent sign, which Clang would refuse, into a dollar.
+    return word.starts_with("$") ? "%" + word.drop_front().str() : word.str();
   }
 
   std::string modifier() {

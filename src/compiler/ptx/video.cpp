@@ -42,6 +42,7 @@ Value* combine(IRBuilder<>& builder, StringRef name, Value* left, Value* right) 
                                        builder.getFalse());
 }
 
+/// .sat is left an error, because an H100 does not do what its description says.
 void scalar(Operation& op) {
   IRBuilder<>& builder = op.builder();
   Value* left = selected(op, 1);
@@ -52,7 +53,6 @@ void scalar(Operation& op) {
                 : builder.CreateBinaryIntrinsic(intrinsic::umin, right, builder.getInt64(32));
   }
   Value* result = combine(builder, op.name().drop_front(), left, right);
-  if (op.has("sat")) result = clampToRange(builder, result, op.type());
   if (const StringRef second = op.oneOf({"add", "min", "max"}); !second.empty()) {
     result = combine(builder, second, result,
                      builder.CreateIntCast(op.in(3), builder.getInt64Ty(), op.type().isSigned()));

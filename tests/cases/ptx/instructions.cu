@@ -95,7 +95,7 @@ void checkIntegers() {
   GROUP("video", TERNARY(WORDS, "vabsdiff4.u32.u32.u32.add") TERNARY(WORDS, "vadd4.s32.s32.s32.sat")
         TERNARY(WORDS, "vsub2.u32.u32.u32.sat") TERNARY(WORDS, "vmax2.s32.s32.u32")
         TERNARY(WORDS, "vshr.u32.u32.u32.clamp.add") TERNARY(WORDS, "vshl.u32.u32.u32.wrap.add")
-        WORDS("vmin.s32.s32.s32.max %0, %1.b1, %2.h1, %3;") BINARY(WORDS, "vadd.u32.u32.u32.sat"))
+        WORDS("vmin.s32.s32.s32.max %0, %1.b1, %2.h1, %3;"))
 }
 
 void checkBits() {
@@ -162,8 +162,8 @@ void checkWarps() {
 
 __global__ void moveData(const uint4* in, uint4* out, unsigned* total) {
   __shared__ uint4 tile[64];
-  const int t = threadIdx.x;
-  unsigned x, y, z, w, slot;
+  unsigned t, x, y, z, w, slot;
+  asm("mov.u32 %0, %tid.x;" : "=r"(t));  // nvcc takes one percent sign as well as two.
   asm volatile("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4+16];"
                : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
                : "l"(in + t));

@@ -153,6 +153,12 @@ Value* emitUnary(IRBuilder<>& builder, Op op, Value* operand, Type* type) {
       return builder.CreateSExt(operand, type);
     case Op::FloatToFloat:
       return builder.CreateFPCast(operand, type);
+    case Op::HalfToFloat:
+      return builder.CreateFPExt(
+          builder.CreateBitCast(operand, type->getWithNewType(builder.getHalfTy())), type);
+    case Op::FloatToHalf:
+      return builder.CreateBitCast(
+          builder.CreateFPTrunc(operand, type->getWithNewType(builder.getHalfTy())), type);
     case Op::FloatToSigned:
       return builder.CreateFreeze(builder.CreateFPToSI(operand, type));
     case Op::FloatToUnsigned:
