@@ -34,8 +34,9 @@ __SMELT_API cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t* array,
                                                    unsigned int level);
 __SMELT_API cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmap);
 
-// Copies. A place in an array is a byte of a row, and a row.
+// Copies to and from arrays
 
+/// In each of these, a place in an array is a byte of a row, and a row.
 __SMELT_API cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t toByte, size_t toRow,
                                             const void* from, size_t fromPitch, size_t width,
                                             size_t height, enum cudaMemcpyKind kind);
@@ -71,7 +72,7 @@ cudaMemcpyArrayToArray(cudaArray_t to, size_t toByte, size_t toRow, cudaArray_co
                        size_t fromByte, size_t fromRow, size_t bytes,
                        enum cudaMemcpyKind kind __SMELT_DEFAULT(cudaMemcpyDeviceToDevice));
 
-// Objects
+// Texture and surface objects
 
 __SMELT_API cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object,
                                                 const struct cudaResourceDesc* resource,
@@ -92,7 +93,7 @@ __SMELT_API cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc
 __SMELT_API cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(
     size_t* texels, const struct cudaChannelFormatDesc* format, int device);
 
-// References, which CUDA 12 retired
+// Texture and surface references, which CUDA 12 retired
 
 __SMELT_API cudaError_t cudaBindTexture(size_t* offset, const struct textureReference* reference,
                                         const void* texels,
