@@ -16,7 +16,7 @@ endmacro()
 file(MAKE_DIRECTORY ${tree}/bin ${tree}/lib/stubs ${tree}/nvvm/libdevice)
 install(DIRECTORY DESTINATION nvvm/libdevice)
 
-foreach(name nvcc hipcc smelt-link)
+foreach(name nvcc hipcc hipconfig smelt-link)
   add_link(bin/${name} smeltcc)
 endforeach()
 add_link(lib64 lib)

@@ -1,4 +1,4 @@
-// The compiler, with nvcc's command line. Under the names hipcc and smelt-link it takes Clang's.
+// The compiler, with nvcc's command line. It is also hipcc, hipconfig and smelt-link.
 #include <iomanip>
 #include <iostream>
 
@@ -47,6 +47,10 @@ int run(const Options& options, const Toolkit& toolkit) {
 
 int runAs(const Path& name, const Words& arguments, const Toolkit& toolkit) {
   if (name == "smelt-link") execute(hostLinkCommand(arguments, toolkit));
+  if (name == "hipconfig") {
+    std::cout << hipSetting(arguments, toolkit);  // CMake would take a line break as part of it.
+    return 0;
+  }
   // Before the command line is judged: CMake asks with one that is wrong.
   if (llvm::is_contained(arguments, "-v") || llvm::is_contained(arguments, "--verbose")) {
     std::cerr << settingsText(toolkit);

@@ -58,6 +58,11 @@ PROGRAMS = {
           *out = parts[0] + parts[1];
         }
     """,
+    "declval": """
+        template <class T> using Sum = decltype(std::declval<T>() + 1);
+        template <class T> __device__ Sum<T> next(T x) { return x + 1; }
+        __global__ void fill(int* out) { *out = next(decltype(std::declval<short>() * 1)(41)); }
+    """,
     "type punning": """
         __device__ __noinline__ int overwrite(int* whole, float* real) {
           *whole = 1;

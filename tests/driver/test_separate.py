@@ -70,7 +70,7 @@ def test_functions_variables_and_pointers_across_files(project):
     project.write("shared.h", HEADER)
     project.write("library.cu", LIBRARY)
     project.write("main.cu", MAIN)
-    project.smeltcc("-dc", "main.cu", "library.cu")
+    assert "is not defined" not in project.smeltcc("-dc", "main.cu", "library.cu").stderr
     project.smeltcc("-lib", "library.o", "-o", "libparts.a")
     inputs = ["main.o", "-L.", "-lparts"]
     assert project.output_of(*inputs) == PRINTED

@@ -37,6 +37,11 @@ def test_the_tree_stands_alone(project, toolkit):
     assert "cpu" in project.run(toolkit / "bin/smelt", "devices").stdout
 
 
+def test_hipconfig(project, toolkit):
+    assert project.run(toolkit / "bin/hipconfig", "--platform").stdout == "nvidia"
+    assert project.run(toolkit / "bin/hipconfig", "--rocmpath").stdout == str(toolkit)
+
+
 def test_link_with_the_hosts_compiler(project, toolkit):
     project.write_program("a.cu")
     project.run(toolkit / "bin/nvcc", "-c", "a.cu")

@@ -6,6 +6,7 @@ add_library(smelt_frontend STATIC
   clang_pass.cpp
   dependency_recorder.cpp
   device_build.cpp
+  device_declval.cpp
   device_units.cpp
   diagnostic_log.cpp
   frontend.cpp

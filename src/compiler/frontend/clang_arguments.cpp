@@ -132,6 +132,8 @@ Arguments deviceArguments(const CompileJob& job) {
     // This pass reads the host's code too. From version 5.0 on, omp.h needs OpenMP's pragmas.
     if (flag == "-fopenmp" || flag.starts_with("-fopenmp=")) add(flags, {"-D_OPENMP=201511"});
   }
+  // The nvcc dialect calls every __host__ __device__ function inline, even another file's.
+  if (job.device.relocatable) add(flags, {"-Wno-undefined-inline"});
   return commandLine(
       job, flags,
       {"--cuda-device-only", "-O3", "-fno-strict-aliasing", "-fno-fast-math", "-fno-math-errno",

@@ -15,6 +15,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/frontend/dependency_recorder.h"
+#include "compiler/frontend/device_declval.h"
 #include "compiler/frontend/diagnostic_log.h"
 #include "compiler/frontend/launch_brackets.h"
 #include "compiler/frontend/managed_addresses.h"
@@ -98,7 +99,10 @@ class GenerateIr : public clang::ASTFrontendAction {
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef file) override {
-    if (compiler.getLangOpts().CUDA) adoptNvccDialect(compiler);
+    if (compiler.getLangOpts().CUDA) {
+      adoptNvccDialect(compiler);
+      consumers_.push_back(createDeclvalAdapter());
+    }
     auto generator = clang::CreateLLVMCodeGen(compiler, file, context_);
     generator_ = generator.get();
     consumers_.push_back(std::move(generator));

@@ -1,5 +1,7 @@
 #include "tools/driver/identity.h"
 
+#include "tools/driver/failure.h"
+
 namespace smelt::driver {
 namespace {
 
@@ -35,6 +37,14 @@ std::string settingsText(const Toolkit& toolkit) {
   std::string text = "smeltcc: Smelt " + toolkit.version + "\n";
   for (const std::string& line : lines) text += "#$ " + line + "\n";
   return text;
+}
+
+std::string hipSetting(const Words& arguments, const Toolkit& toolkit) {
+  const std::string question = arguments.size() == 1 ? arguments.front() : "";
+  if (question == "--platform") return "nvidia";
+  if (question == "--path" || question == "--rocmpath") return toolkit.root;
+  if (question == "--version") return "6.0.0";
+  throw Failure("hipconfig takes one of --platform, --path, --rocmpath and --version");
 }
 
 }  // namespace smelt::driver
