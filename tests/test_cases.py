@@ -20,10 +20,6 @@ def cases():
         )
 
 
-def expected(source):
-    return source.with_suffix(".expected").read_bytes().decode()
-
-
 @pytest.fixture(scope="module", params=list(cases()))
 def source(request):
     return request.param
@@ -37,18 +33,23 @@ def program(source, smeltcc, tmp_path_factory):
     return folder / source.stem
 
 
+def hidden_features(source, backend):
+    """The settings of SMELT_VULKAN_DISABLE to run with: also those that force Apple's lowerings."""
+    if source.parent.name in ("core", "memory"):
+        if backend == harness.HARDWARE:
+            return ["", "like-apple"]
+        # Software Vulkan has no warps of 32, and takes minutes to build fpmath's software doubles.
+        if backend == "vulkan" and source.stem != "fpmath":
+            return ["", "Float64,GlobalInt64Atomics,SharedInt64Atomics"]
+    return [""]
+
+
 @pytest.mark.parametrize("backend", [*harness.TEST_BACKENDS, harness.HARDWARE])
 def test_output(source, program, backend, run_on):
-    assert run_on(backend, program).stdout == expected(source)
-
-
-@pytest.mark.parametrize("backend", ["vulkan", harness.HARDWARE])
-def test_output_without_what_apple_lacks(source, program, backend, run_on):
-    if source.parent.name not in ("core", "memory"):
-        pytest.skip("the stand-in covers these lowerings for the other cases")
-    # Software Vulkan has no warps of 32, which the form for MoltenVK needs.
-    hidden = "Float64,GlobalInt64Atomics,SharedInt64Atomics" if backend == "vulkan" else "like-apple"
-    assert run_on(backend, program, env={"SMELT_VULKAN_DISABLE": hidden}).stdout == expected(source)
+    expected = source.with_suffix(".expected").read_bytes().decode()
+    for hidden in hidden_features(source, backend):
+        result = run_on(backend, program, env={"SMELT_VULKAN_DISABLE": hidden} if hidden else None)
+        assert result.stdout == expected, f"SMELT_VULKAN_DISABLE={hidden}"
 
 
 def test_spirv_is_valid(source, program):

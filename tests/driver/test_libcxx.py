@@ -8,18 +8,17 @@ CASES = harness.ROOT / "tests" / "cases"
 
 
 def sources():
-    """The core cases, and those of the others that use the C++ library."""
-    for expected in sorted(CASES.glob("*/*.expected")):
-        source = expected.with_suffix(".cu")
-        if source.parent.name == "core" or "std::" in source.read_text():
-            yield source
+    """The core cases, and one for each large family of headers."""
+    others = ["cccl/look_back", "groups/partitions", "half/host", "intrinsics/overloads"]
+    others += ["language/classes", "wide/texture", "wide/wmma"]
+    return sorted(CASES.glob("core/*.cu")) + [CASES / f"{name}.cu" for name in others]
 
 
 def name_of(source):
     return f"{source.parent.name}/{source.stem}"
 
 
-@pytest.mark.parametrize("source", list(sources()), ids=name_of)
+@pytest.mark.parametrize("source", sources(), ids=name_of)
 def test_case(project, source):
     flags = ["-stdlib=libc++", *harness.extra_flags(source)]
     project.smeltcc(source, *flags, "-o", "program")

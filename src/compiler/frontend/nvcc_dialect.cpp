@@ -148,7 +148,8 @@ void adaptManaged(clang::VarDecl& variable) {
   if (variable.isStaticLocal()) return;
   variable.addAttr(clang::HIPManagedAttr::CreateImplicit(variable.getASTContext()));
   // The host provides the storage, even if only kernels use it.
-  variable.addAttr(clang::UsedAttr::CreateImplicit(variable.getASTContext()));
+  if (!variable.hasExternalStorage())
+    variable.addAttr(clang::UsedAttr::CreateImplicit(variable.getASTContext()));
 }
 
 class DialectAttribute : public clang::ParsedAttrInfo {

@@ -31,21 +31,29 @@ bool meet(const CallInst* first, const CallInst* second) {
          (takesLaneMask(*primitive) && first->getArgOperand(0) == second->getArgOperand(0));
 }
 
-/// Lanes in lockstep run one arm of a branch after the other, so they cannot meet in between.
-bool meetsAcrossArms(Function& kernel, const Calls& calls) {
+bool meetsAcrossArms(Function& kernel, const Calls& calls, Divergence::Scope scope) {
   if (calls.size() < 2) return false;
   const auto onlyIn = [&](const Divergence::Blocks& side, const Divergence::Blocks& other) {
     return filter_to_vector(calls, [&](const CallInst* call) {
       return side.contains(call->getParent()) && !other.contains(call->getParent());
     });
   };
-  const Divergence divergence(kernel, Divergence::Scope::Warp);
+  const Divergence divergence(kernel, scope);
   return any_of(divergence.splits(), [&](const Divergence::Split& split) {
     const auto others = onlyIn(split.notTaken, split.taken);
     return any_of(onlyIn(split.taken, split.notTaken), [&](const CallInst* call) {
       return any_of(others, [&](const CallInst* other) { return meet(call, other); });
     });
   });
+}
+
+/// For calls that only some threads may make.
+bool hardwareCanMeet(Function& kernel, const Calls& partial, const Target& target) {
+  // Lanes in lockstep run one arm of a branch after the other, so they cannot meet in between.
+  if (!target.hasWarps || meetsAcrossArms(kernel, partial, Divergence::Scope::Warp)) return false;
+  // NVIDIA's barriers only count warps. Metal's need them all at the same place.
+  return !target.includesApple || !meetsAcrossArms(kernel, filter_to_vector<6>(partial, isBarrier),
+                                                   Divergence::Scope::Block);
 }
 
 /// Takes `bytes` for each thread from the top of shared memory.
@@ -140,13 +148,12 @@ void lowerSynchronization(Function& function, Context& context) {
   facts.kernel.spins = !spinLoops.empty();
   const Calls calls = collectSynchronization(function);
   const Calls partial = findPartial(function, calls);
-  const bool hasWarps = context.target.hasWarps;
 
   if (facts.kernel.spins ||
-      (!partial.empty() && (!hasWarps || meetsAcrossArms(function, partial)))) {
+      (!partial.empty() && !hardwareCanMeet(function, partial, context.target))) {
     makeResumable(function, loopFacts.loops, spinLoops,
                   reserveSlots(function, facts.code, sizeof(schedule::Slot)));
-  } else if (hasWarps) {
+  } else if (context.target.hasWarps) {
     if (any_of(partial, isBarrier)) facts.code.features |= image::BarriersSkipExitedThreads;
     for (CallInst* call : calls) {
       if (context.target.includesApple && primitiveOf(*call) == Primitive::Shuffle)

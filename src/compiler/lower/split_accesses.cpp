@@ -70,8 +70,8 @@ class AccessSplitter {
     if (isPlainAccess(type, alignmentAt(offset), layout_)) return {{type, offset}};
     SmallVector<std::pair<Type*, uint64_t>> pieces;
     while (offset < end) {
-      const uint64_t size =
-          std::min<uint64_t>({bit_floor(end - offset), alignmentAt(offset).value(), sizeof(uint64_t)});
+      const uint64_t size = std::min<uint64_t>(
+          {bit_floor(end - offset), alignmentAt(offset).value(), sizeof(uint64_t)});
       pieces.emplace_back(builder_.getIntNTy(size * 8), offset);
       offset += size;
     }

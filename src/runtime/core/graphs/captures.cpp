@@ -84,7 +84,7 @@ Captures::Info Captures::info(cudaStream_t stream) const {
   const auto found = streams_.find(keyOf(stream));
   if (found == streams_.end()) return {};
   const Capture& capture = *found->second.capture;
-  if (capture.isSpoiled) return {cudaStreamCaptureStatusInvalidated, capture.id};
+  if (capture.isSpoiled) return {.status = cudaStreamCaptureStatusInvalidated, .id = capture.id};
   return {cudaStreamCaptureStatusActive, capture.id, capture.graph->handle(),
           found->second.dependencies};
 }

@@ -15,20 +15,21 @@ std::vector<size_t> dependencyIndices(const Node& node) {
 
 /// Nodes are paired in the order in which they were made.
 cudaGraphExecUpdateResultInfo compare(const Graph& old, const Graph& fresh) {
-  if (old.nodes().size() != fresh.nodes().size()) return {cudaGraphExecUpdateErrorTopologyChanged};
+  if (old.nodes().size() != fresh.nodes().size())
+    return {.result = cudaGraphExecUpdateErrorTopologyChanged};
   for (const auto& node : fresh.nodes()) {
     const Node& twin = *old.nodes()[node->index];
     if (dependencyIndices(*node) != dependencyIndices(twin)) {
-      return {cudaGraphExecUpdateErrorTopologyChanged, node->handle()};
+      return {.result = cudaGraphExecUpdateErrorTopologyChanged, .errorNode = node->handle()};
     }
     if (node->work.type() != twin.work.type()) {
-      return {cudaGraphExecUpdateErrorNodeTypeChanged, node->handle()};
+      return {.result = cudaGraphExecUpdateErrorNodeTypeChanged, .errorNode = node->handle()};
     }
     if (!node->child()) continue;
     const cudaGraphExecUpdateResultInfo inner = compare(*twin.child(), *node->child());
     if (inner.result != cudaGraphExecUpdateSuccess) return inner;
   }
-  return {cudaGraphExecUpdateSuccess};
+  return {.result = cudaGraphExecUpdateSuccess};
 }
 
 void copyWork(Graph& to, const Graph& from) {
