@@ -79,10 +79,11 @@ Texels texelsOf(Context& context, const cudaResourceDesc& resource) {
 }
 
 TextureDescriptor describeTexels(const Texels& texels) {
-  TextureDescriptor texture = {
-      .channels = texels.format.channels(),
-      .channelBits = texels.format.channelBits(),
-      .texelShift = static_cast<uint32_t>(std::countr_zero(texels.format.bytes()))};
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): TextureAxis has a default
+  TextureDescriptor texture{};
+  texture.channels = texels.format.channels();
+  texture.channelBits = texels.format.channelBits();
+  texture.texelShift = std::countr_zero(texels.format.bytes());
   std::ranges::copy(texels.levels, texture.levels);
   const uint32_t faces = texels.flags & cudaArrayCubemap ? image::cubeFaces : 1;
   texture.lastLayer = texture.levels[0].size[2] / faces - 1;
