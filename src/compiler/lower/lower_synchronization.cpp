@@ -83,7 +83,7 @@ Value* useHardware(IRBuilder<>& builder, CallInst& call) {
   return createPrimitive(builder, Primitive::WarpBarrier, builder.getVoidTy(), {allLanes});
 }
 
-/// Apple's GPUs give any value from a lane that takes no part.
+/// A shader gets any value from a lane that takes no part.
 void zeroAbsentLanes(CallInst& shuffle, bool isPartial) {
   IRBuilder<> builder(&shuffle);
   Value* lane = builder.CreateAnd(shuffle.getArgOperand(2), 31);
@@ -156,7 +156,7 @@ void lowerSynchronization(Function& function, Context& context) {
   } else if (context.target.hasWarps) {
     if (any_of(partial, isBarrier)) facts.code.features |= image::BarriersSkipExitedThreads;
     for (CallInst* call : calls) {
-      if (context.target.includesApple && primitiveOf(*call) == Primitive::Shuffle)
+      if (!context.target.isCpu && primitiveOf(*call) == Primitive::Shuffle)
         zeroAbsentLanes(*call, is_contained(partial, call));
     }
     replaceEach<CallInst>(function, useHardware);

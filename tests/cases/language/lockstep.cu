@@ -69,6 +69,21 @@ __global__ void barrierInEachArm(unsigned* out) {
   }
 }
 
+/// The lanes that skip the branch read as 0, whatever they held before it.
+__global__ void shuffleFromSkippingLanes(unsigned* out) {
+  __shared__ unsigned sums[8];
+  unsigned sum = valueOfThread();
+  for (unsigned step = 16; step > 0; step /= 2) sum += __shfl_down_sync(0xffffffff, sum, step);
+  if (threadIdx.x < 8) sums[threadIdx.x] = sum;
+  __syncthreads();
+  const unsigned members = __ballot_sync(0xffffffff, threadIdx.x < 8);
+  if (threadIdx.x < 8) {
+    sum = sums[7 - threadIdx.x];
+    for (unsigned step = 16; step > 0; step /= 2) sum += __shfl_down_sync(members, sum, step);
+  }
+  if (threadIdx.x == 0) out[0] = sum;
+}
+
 __global__ void shuffleAcrossArms(unsigned* out) {
   const unsigned t = threadIdx.x;
   if (t % 3 == 0) {
@@ -104,4 +119,5 @@ int main() {
   run("shuffle across arms", shuffleAcrossArms, threads);
   run("shuffle past the block", shuffleFromAbsentLanes, 40, threads);
   run("shuffle from returned lanes", shuffleFromAbsentLanes, threads, 75U);
+  run("shuffle from skipping lanes", shuffleFromSkippingLanes, threads);
 }
