@@ -1,7 +1,7 @@
 # The commands that show Smelt on the user's own device. Sourced by ./dev.
 
 command_demo() {
-  build_toolkit
+  build_toolkit smelt smeltcc smelt_device_library smelt_loader # Not cuBLAS and its kin.
   say "compiling examples/dam_break"
   "$build/bin/smeltcc" -O3 -std=c++17 "$root"/examples/dam_break/*.cu \
     "$root"/examples/dam_break/*.cpp -o "$build/dam_break"
