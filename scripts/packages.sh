@@ -6,7 +6,8 @@ debian_packages() {
   case $1 in
     toolkit)
       echo clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libomp-22-dev g++ \
-        cmake ninja-build ccache libcli11-dev libvulkan-dev spirv-headers spirv-tools
+        cmake ninja-build ccache libcli11-dev libtomlplusplus-dev \
+        libvulkan-dev spirv-headers spirv-tools
       ;;
     python) echo python3 python3-venv ;;
     tests) echo libgtest-dev llvm-22-tools libc++-22-dev libmpfr-dev spirv-cross make ;;
@@ -21,8 +22,8 @@ debian_packages() {
 homebrew_packages() {
   case $1 in
     toolkit)
-      echo llvm@22 cmake ninja ccache cli11 vulkan-headers vulkan-loader molten-vk \
-        spirv-headers spirv-tools libomp
+      echo llvm@22 cmake ninja ccache cli11 tomlplusplus vulkan-headers vulkan-loader \
+        molten-vk spirv-headers spirv-tools libomp
       ;;
     python) echo python3 ;;
     tests) echo googletest mpfr spirv-cross ;;

@@ -42,7 +42,11 @@ llvm::Expected<DeviceProgram> compileDevice(llvm::Module& module, const DeviceOp
   DeviceProgram program;
   program.image.globals = std::exchange(context.globals, {});
   program.warnings = std::exchange(context.warnings, {});
-  if (llvm::Error error = addCpuForms(module, context, program)) return error;
+  if (options.metalOnly) {
+    for (const auto& [name, facts] : context.kernels) program.image.kernels.push_back(facts.kernel);
+  } else if (llvm::Error error = addCpuForms(module, context, program)) {
+    return error;
+  }
   if (llvm::Error error = addGpuForms(module, context, program.image)) return error;
   return program;
 }

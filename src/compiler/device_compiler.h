@@ -31,6 +31,7 @@ struct DeviceOptions {
   bool preciseSqrt = true;                  ///< nvcc's -prec-sqrt
   uint32_t stackBytes = defaultStackBytes;  ///< For each thread's recursive calls.
   Fp64Mode fp64 = Fp64Mode::Exact;
+  bool metalOnly = false;  ///< Leaves out the forms for Vulkan, and the CPU's code.
 };
 
 /// The array of image::CpuKernel that DeviceProgram::cpuCode defines, with external linkage.

@@ -63,6 +63,11 @@ llvm::Error emitForms(llvm::Module& module, const lower::Context& context, const
   return llvm::Error::success();
 }
 
+void adoptFacts(image::Kernel& kernel, image::Kernel facts) {
+  facts.forms = std::move(kernel.forms);
+  kernel = std::move(facts);
+}
+
 llvm::Error addForms(const llvm::Module& module, lower::Context context,
                      const lower::Target& target, const Kernels& kernels) {
   if (kernels.empty()) return llvm::Error::success();
@@ -74,6 +79,8 @@ llvm::Error addForms(const llvm::Module& module, lower::Context context,
 
   Kernels large;
   for (const auto& [name, kernel] : kernels) {
+    // Without the CPU's form, no earlier target has completed the kernel's description.
+    if (context.options.metalOnly) adoptFacts(*kernel, context.kernels.at(kernel->name).kernel);
     if (mayOutgrowChip(*kernel, context.kernels.at(kernel->name).code)) large[name] = kernel;
   }
   return emitForms(*copy, context, large, SharedPlace::Workspace);
@@ -110,6 +117,7 @@ llvm::Error addGpuForms(const llvm::Module& module, const lower::Context& contex
                         image::Image& image) {
   Kernels all;
   for (image::Kernel& kernel : image.kernels) all[kernel.name] = &kernel;
+  if (context.options.metalOnly) return addForms(module, context, lower::metalTarget, all);
   if (llvm::Error error = addForms(module, context, lower::nativeVulkanTarget, all)) return error;
 
   Kernels wide;

@@ -14,6 +14,7 @@ add_library(smelt_frontend STATIC
   layout_check.cpp
   managed_addresses.cpp
   nvcc_dialect.cpp
+  parsed_source.cpp
   registration.cpp
   relocatable.cpp
   retired_names.cpp

@@ -13,6 +13,7 @@
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/thread.h>
 
 #include "compiler/frontend/dependency_recorder.h"
 #include "compiler/frontend/device_declval.h"
@@ -172,7 +173,8 @@ struct ClangPass::State {
   }
 };
 
-ClangPass::ClangPass(const std::vector<std::string>& commandLine)
+ClangPass::ClangPass(const std::vector<std::string>& commandLine,
+                     llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk)
     : state_(std::make_unique<State>()) {
   initialiseTargets();
   auto invocation = state_->interpret(commandLine);
@@ -182,7 +184,7 @@ ClangPass::ClangPass(const std::vector<std::string>& commandLine)
   state_->log.options() = invocation->getDiagnosticOpts();
   state_->compiler = std::make_unique<clang::CompilerInstance>(std::move(invocation));
   clang::CompilerInstance& compiler = *state_->compiler;
-  auto files = state_->recorder->watch(llvm::vfs::getRealFileSystem());
+  auto files = state_->recorder->watch(std::move(disk));
   compiler.createVirtualFileSystem(compiler.getLangOpts().CUDA ? joinLaunchBrackets(files) : files);
   compiler.createDiagnostics(&state_->log, /*ShouldOwnClient=*/false);
   compiler.addDependencyCollector(state_->recorder);
@@ -205,6 +207,10 @@ bool ClangPass::parse(bool exportsDeviceFunctions) {
 }
 
 llvm::Module& ClangPass::module() { return *state_->generateIr.generator().GetModule(); }
+
+clang::ASTContext& ClangPass::context() { return state_->compiler->getASTContext(); }
+
+clang::Sema& ClangPass::sema() { return state_->compiler->getSema(); }
 
 const clang::Decl* ClangPass::declarationOf(llvm::StringRef symbol) const {
   return state_->generateIr.generator().GetDeclForMangledName(symbol);
@@ -231,6 +237,15 @@ void ClangPass::addDependenciesTo(Dependencies& all) const {
 
 void ClangPass::flushDiagnostics(llvm::raw_ostream& out, std::set<std::string>& shown) {
   state_->log.flush(out, shown);
+}
+
+bool inParallel(llvm::function_ref<bool()> first, llvm::function_ref<bool()> second) {
+  const std::optional<unsigned> stackBytes = 16U << 20;  // macOS's default is too small to parse.
+  bool secondSucceeded = false;
+  llvm::thread worker(stackBytes, [&] { secondSucceeded = second(); });
+  const bool firstSucceeded = first();
+  worker.join();
+  return firstSucceeded && secondSucceeded;
 }
 
 }  // namespace smelt

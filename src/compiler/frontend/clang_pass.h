@@ -11,7 +11,9 @@
 #include "compiler/frontend/frontend.h"
 
 namespace clang {
+class ASTContext;
 class Decl;
+class Sema;
 }  // namespace clang
 
 namespace llvm {
@@ -23,7 +25,8 @@ namespace smelt {
 /// Each step returns whether it succeeded. Two passes may parse or preprocess at the same time.
 class ClangPass {
  public:
-  explicit ClangPass(const std::vector<std::string>& commandLine);
+  ClangPass(const std::vector<std::string>& commandLine,
+            llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk);
   ~ClangPass();
   ClangPass(const ClangPass&) = delete;
   ClangPass& operator=(const ClangPass&) = delete;
@@ -33,6 +36,8 @@ class ClangPass {
   /// Builds module(), and runs no LLVM pass on it.
   bool parse(bool exportsDeviceFunctions = false);
   llvm::Module& module();
+  clang::ASTContext& context();
+  clang::Sema& sema();
   const clang::Decl* declarationOf(llvm::StringRef symbol) const;
 
   /// Runs the passes that the command line's -O asks for.
@@ -51,5 +56,8 @@ class ClangPass {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// Runs both, as two passes do: reading the C++ library's headers is most of a small file's time.
+bool inParallel(llvm::function_ref<bool()> first, llvm::function_ref<bool()> second);
 
 }  // namespace smelt

@@ -141,7 +141,9 @@ Modules keepEntangled(Modules units) {
   return units;
 }
 
-Error join(Module& whole, std::unique_ptr<Module> part) {
+}  // namespace
+
+Error joinDeviceCode(Module& whole, std::unique_ptr<Module> part) {
   std::string problem;
   const auto keepError = [](const DiagnosticInfo* info, void* text) {
     raw_string_ostream stream(*static_cast<std::string*>(text));
@@ -153,8 +155,6 @@ Error join(Module& whole, std::unique_ptr<Module> part) {
   whole.getContext().setDiagnosticHandlerCallBack(nullptr);
   return failed ? createStringError(problem) : Error::success();
 }
-
-}  // namespace
 
 void embedUnit(Module& host, Module& device, const std::string& id, const DeviceOptions& options,
                bool isFinished) {
@@ -230,7 +230,7 @@ Expected<LinkedUnits> DeviceUnits::link(LLVMContext& context) const {
     linked.ids.push_back(textOf(*unit, "smelt.id"));
     if (!linked.module) {
       linked.module = std::move(unit);
-    } else if (Error error = join(*linked.module, std::move(unit))) {
+    } else if (Error error = joinDeviceCode(*linked.module, std::move(unit))) {
       return error;
     }
   }

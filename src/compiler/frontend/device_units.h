@@ -27,6 +27,8 @@ void embedUnit(llvm::Module& host, llvm::Module& device, const std::string& id,
 /// Writes the C code that replaces the hooks of these units, with a record for embedImage to fill.
 llvm::Error writeLinkSource(const std::string& path, const std::vector<std::string>& ids);
 
+llvm::Error joinDeviceCode(llvm::Module& whole, std::unique_ptr<llvm::Module> part);
+
 struct LinkedUnits {
   std::unique_ptr<llvm::Module> module;  ///< Null if no unit depends on another.
   std::vector<std::string> ids;

@@ -3,7 +3,6 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/thread.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/frontend/clang_arguments.h"
@@ -45,8 +44,8 @@ bool lacksDefinition(const std::string& text) {
 class Compilation {
  public:
   Compilation(const CompileJob& job, llvm::raw_ostream& messages)
-      : job_(job), messages_(messages), host_(hostArguments(job)) {
-    if (job.language == Language::Cuda) device_.emplace(deviceArguments(job));
+      : job_(job), messages_(messages), host_(hostArguments(job), job.files) {
+    if (job.language == Language::Cuda) device_.emplace(deviceArguments(job), job.files);
   }
 
   bool preprocess(llvm::raw_ostream& text) {
@@ -89,16 +88,6 @@ class Compilation {
   }
 
  private:
-  /// Reading the C++ library's headers is most of a small file's time, and both passes do it.
-  static bool inParallel(llvm::function_ref<bool()> first, llvm::function_ref<bool()> second) {
-    const std::optional<unsigned> stackBytes = 16U << 20;  // macOS's default is too small to parse.
-    bool secondSucceeded = false;
-    llvm::thread worker(stackBytes, [&] { secondSucceeded = second(); });
-    const bool firstSucceeded = first();
-    worker.join();
-    return firstSucceeded && secondSucceeded;
-  }
-
   bool compileHostAlone(llvm::raw_pwrite_stream& object) {
     return host_.optimise() && host_.emitObject(object, /*holdsKernels=*/false);
   }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include "compiler/device_compiler.h"
@@ -34,6 +35,7 @@ struct CompileJob {
   std::vector<std::string> flags;
   DeviceFlags device;
   std::string keepPrefix;  ///< If set, intermediate files are kept as PREFIX.SUFFIX.
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files = llvm::vfs::getRealFileSystem();
 };
 
 enum class FileUse : uint8_t {

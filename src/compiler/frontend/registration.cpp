@@ -30,14 +30,6 @@ void registerFirst(llvm::Module& host) {
   });
 }
 
-llvm::Expected<std::unique_ptr<llvm::Module>> copyInto(llvm::LLVMContext& context,
-                                                       const llvm::Module& module) {
-  std::string bitcode;
-  llvm::raw_string_ostream stream(bitcode);
-  llvm::WriteBitcodeToFile(module, stream);
-  return llvm::parseBitcodeFile({bitcode, "kernels"}, context);
-}
-
 }  // namespace
 
 std::vector<Registration> findRegistrations(const llvm::Module& host) {
@@ -74,6 +66,14 @@ void embedImage(llvm::Module& host, std::span<const std::byte> image) {
   bytes->setSection("");
   record->setSection("");
   registerFirst(host);
+}
+
+llvm::Expected<std::unique_ptr<llvm::Module>> copyInto(llvm::LLVMContext& context,
+                                                       const llvm::Module& module) {
+  std::string bitcode;
+  llvm::raw_string_ostream stream(bitcode);
+  llvm::WriteBitcodeToFile(module, stream);
+  return llvm::parseBitcodeFile({bitcode, "kernels"}, context);
 }
 
 llvm::Error linkCpuCode(llvm::Module& host, llvm::Module& cpuCode) {

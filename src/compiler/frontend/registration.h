@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,6 +10,7 @@
 #include <llvm/Support/Error.h>
 
 namespace llvm {
+class LLVMContext;
 class Module;
 }  // namespace llvm
 
@@ -25,6 +27,9 @@ std::vector<Registration> findRegistrations(const llvm::Module& host);
 
 /// Fills the image::ModuleRecord of the unoptimised `host`, leaving the kernel table undefined.
 void embedImage(llvm::Module& host, std::span<const std::byte> image);
+
+llvm::Expected<std::unique_ptr<llvm::Module>> copyInto(llvm::LLVMContext& context,
+                                                       const llvm::Module& module);
 
 /// Defines that table. `cpuCode` may belong to another context.
 llvm::Error linkCpuCode(llvm::Module& host, llvm::Module& cpuCode);

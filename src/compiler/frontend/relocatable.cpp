@@ -139,8 +139,8 @@ std::unique_ptr<clang::ASTConsumer> createFunctionExporter() {
   return std::make_unique<FunctionExporter>();
 }
 
-std::string makeRelocatable(ClangPass& host, ClangPass& device) {
-  const std::string id = idOf(host.module(), device.module());
+std::string makeRelocatable(ClangPass& host, ClangPass& device, std::string id) {
+  if (id.empty()) id = idOf(host.module(), device.module());
   relocateDevice(device, host.module(), id);
   relocateHost(host);
   return id;

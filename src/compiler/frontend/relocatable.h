@@ -18,7 +18,7 @@ namespace smelt {
 std::unique_ptr<clang::ASTConsumer> createFunctionExporter();
 
 /// For both passes, parsed and unoptimised. Returns an id of the file, which it has added to the
-/// names of its private kernels and variables.
-std::string makeRelocatable(ClangPass& host, ClangPass& device);
+/// names of its private kernels and variables. That is `id`, or else a hash.
+std::string makeRelocatable(ClangPass& host, ClangPass& device, std::string id = {});
 
 }  // namespace smelt
