@@ -4,7 +4,7 @@ find_path(SPIRV_INCLUDE_DIR spirv/unified1/spirv.hpp REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/backend/metal/[^/]*$")
-file(GLOB metal_sources CONFIGURE_DEPENDS backend/metal/*.mm)
+file(GLOB metal_sources CONFIGURE_DEPENDS backend/metal/*.mm ../libs/mps/absent.cpp)
 set(SMELT_METAL_SOURCES ${metal_sources} CACHE INTERNAL "The Metal backend")
 
 # All but the Metal backend. An object library, so that the unit tests can reach what libsmelt hides.
@@ -38,5 +38,5 @@ if(APPLE)
   target_compile_options(smelt_runtime PRIVATE -fno-objc-arc)
   target_link_libraries(smelt_runtime PRIVATE "-weak_framework Metal" "-framework Foundation" objc)
 else()
-  smelt_add_runtime(smelt_runtime backend/metal/absent.cpp)
+  smelt_add_runtime(smelt_runtime backend/metal/absent.cpp ../libs/mps/absent.cpp)
 endif()

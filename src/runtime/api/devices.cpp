@@ -5,7 +5,6 @@
 
 #include "runtime/api/entry.h"
 #include "runtime/core/device_choice.h"
-#include "runtime/core/kernel_memory.h"
 #include "runtime/core/pools.h"
 #include "runtime/core/properties.h"
 
@@ -172,7 +171,7 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     if (limit == cudaLimitPrintfFifoSize) {
       context.log().setCapacity(value);
     } else {
-      require(limit != cudaLimitMallocHeapSize || !context.part<KernelMemory>().hasHeap());
+      require(limit != cudaLimitMallocHeapSize || !context.kernelMemory().hasHeap());
       storedLimit(context.preferences(), limit) = value;
     }
   });

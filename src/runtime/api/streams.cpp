@@ -7,14 +7,6 @@ using namespace smelt::runtime;
 namespace {
 
 /// Does the work, or adds it to the stream's capture.
-void issue(Context& context, cudaStream_t stream, Work work) {
-  if (context.captures().includes(stream)) {
-    context.captures().add(stream, std::move(work));
-  } else {
-    run(context, *context.stream(stream), work);
-  }
-}
-
 /// What the host must wait for, to see the end of a stream's work or an event.
 Ticket endOf(Context& context, cudaStream_t stream) {
   const Ticket ticket = context.stream(stream)->last();

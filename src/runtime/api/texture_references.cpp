@@ -12,7 +12,7 @@ namespace {
 /// A texture can start at any texel, so a fetch never needs an offset.
 void bindMemory(Context& context, size_t* offset, const textureReference* reference,
                 const cudaResourceDesc& resource) {
-  context.part<TextureReferences>().bind(reference, resource);
+  context.textureReferences().bind(reference, resource);
   if (offset) *offset = 0;
 }
 
@@ -28,7 +28,7 @@ cudaError_t bindArray(const auto* reference, cudaArray_const_t array,
                       const cudaChannelFormatDesc* format) {
   return withContext([&](Context& context) {
     checkFormat(context, array, format);
-    context.part<TextureReferences>().bind(
+    context.textureReferences().bind(
         reference, {cudaResourceTypeArray, {.array = {const_cast<cudaArray_t>(array)}}});
   });
 }
@@ -87,19 +87,19 @@ cudaError_t cudaBindTextureToMipmappedArray(const textureReference* reference,
                                             const cudaChannelFormatDesc* format) {
   return withContext([&](Context& context) {
     checkFormat(context, context.part<Arrays>().levelsOf(mipmap).front(), format);
-    context.part<TextureReferences>().bind(
+    context.textureReferences().bind(
         reference,
         {cudaResourceTypeMipmappedArray, {.mipmap = {const_cast<cudaMipmappedArray_t>(mipmap)}}});
   });
 }
 
 cudaError_t cudaUnbindTexture(const textureReference* reference) {
-  return releasing([&](Context& context) { context.part<TextureReferences>().unbind(reference); });
+  return releasing([&](Context& context) { context.textureReferences().unbind(reference); });
 }
 
 cudaError_t cudaGetTextureAlignmentOffset(size_t* offset, const textureReference* reference) {
   return withContext([&](Context& context) {
-    require(context.part<TextureReferences>().isBound(reference), cudaErrorInvalidTextureBinding);
+    require(context.textureReferences().isBound(reference), cudaErrorInvalidTextureBinding);
     output(offset) = 0;
   });
 }

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -63,6 +64,8 @@ enum class MemoryKind : uint8_t {
 /// One large, resident allocation, which the core divides. Any thread may destroy it.
 struct Buffer {
   virtual ~Buffer() = default;
+  /// The system's own object, if the backend lets programs use it.
+  virtual void* native() const { return nullptr; }
 
   uint64_t address = 0;       ///< As kernels see it; a multiple of 4.
   std::byte* host = nullptr;  ///< Null if the host cannot reach it.
@@ -115,6 +118,16 @@ struct Timestamp {
   virtual int64_t nanoseconds() const = 0;
 };
 
+/// Work that a program encodes itself, through the system's own interface.
+struct NativeCommand {
+  enum class Target : uint8_t { Encoder, CommandBuffer };
+
+  std::string name;
+  Target target = Target::Encoder;
+  /// Returns null, or a reference to the command buffer that has replaced the one it was given.
+  std::function<void*(void* target)> encode;
+};
+
 /// An open device. The core serialises the commands and `submit`, and keeps whatever a command
 /// names alive until its batch is complete. Any thread may call the other methods at any time.
 class Device {
@@ -137,6 +150,8 @@ class Device {
   virtual void copy(Region to, Region from, Rows rows) = 0;
   virtual void fill(Region to, uint8_t value, Rows rows) = 0;
   virtual std::unique_ptr<Timestamp> timestamp() = 0;
+  /// Only for a device whose adapter has a native object.
+  virtual void encode(const NativeCommand& command);
 
   /// Starts the open batch, which is not empty. Tickets increase.
   virtual void submit(Ticket ticket) = 0;
@@ -153,6 +168,8 @@ struct Adapter {
   /// Records all later work in a trace for the system's profiler. Fails loudly if it cannot.
   virtual void startCapture(const std::string& path) const;
   virtual void stopCapture() const {}
+  /// The system's own object, if the backend lets programs use it.
+  virtual void* native() const { return nullptr; }
 
   const char* backend = "";  ///< Its name, which the core fills in.
   DeviceInfo info;

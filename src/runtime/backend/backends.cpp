@@ -6,6 +6,8 @@
 
 namespace smelt::runtime {
 
+void Device::encode(const NativeCommand&) { throw Failure(cudaErrorNotSupported); }
+
 void Adapter::startCapture(const std::string&) const {
   failLoudly(cudaErrorInitializationError,
              "SMELT_CAPTURE needs the Metal backend, but " + info.name + " is run by " + backend);

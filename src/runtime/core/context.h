@@ -7,10 +7,12 @@
 
 #include "runtime/core/device_log.h"
 #include "runtime/core/graphs/captures.h"
+#include "runtime/core/kernel_memory.h"
 #include "runtime/core/memory.h"
 #include "runtime/core/modules.h"
 #include "runtime/core/queue.h"
 #include "runtime/core/streams.h"
+#include "runtime/core/textures/references.h"
 #include "runtime/core/workspace.h"
 
 namespace smelt::runtime {
@@ -40,6 +42,8 @@ class Context {
   DeviceLog& log() { return log_; }
   Workspace& workspace() { return workspace_; }
   Modules& modules() { return modules_; }
+  KernelMemory& kernelMemory() { return kernelMemory_; }
+  TextureReferences& textureReferences() { return textureReferences_; }
   Captures& captures() { return captures_; }
   Preferences& preferences() { return preferences_; }
   /// Null unless they are wanted.
@@ -85,6 +89,8 @@ class Context {
   DeviceLog log_;
   Workspace workspace_;
   Modules modules_;
+  KernelMemory kernelMemory_{*this};
+  TextureReferences textureReferences_{*this};
   const std::shared_ptr<Stream> defaultStream_;
   HandleTable<cudaStream_t, Stream> streams_;
   HandleTable<cudaEvent_t, Event> events_;

@@ -45,23 +45,21 @@ void runUntilDone(Context& context, const Block& state, const auto& dispatch) {
 }  // namespace
 
 void runGridPhases(Context& context, const image::Kernel& kernel, const LaunchShape& shape,
-                   const std::function<void(const image::GridPhase&, Slice)>& dispatch) {
+                   const DispatchPhase& dispatch) {
   Slice part = {.size = shape.grid};
   const uint32_t width = kernel.runsInWindows ? image::windowBlocks : shape.grid[0];
   part.size[0] = std::min(width, shape.grid[0]);
   const Block state =
       context.memory().deviceHeap().allocate(stateBytes(kernel, shape, blocksIn(part.size)));
   const auto runPhase = [&](uint32_t number) {
-    dispatch({state->address(), number, static_cast<uint32_t>(shape.dynamicSharedBytes)}, part);
+    dispatch({state->address(), number, static_cast<uint32_t>(shape.dynamicSharedBytes)}, part,
+             state);
   };
   for (; part.first[0] < shape.grid[0]; part.first[0] += part.size[0]) {
     part.size[0] = std::min(width, shape.grid[0] - part.first[0]);
     if (kernel.gridPhases == 0) runUntilDone(context, state, runPhase);
     for (uint32_t number = 0; number < kernel.gridPhases; ++number) runPhase(number);
   }
-  // The state lives as long as a command that follows its last use.
-  context.queue().enqueue([state](Device& device) { device.fill(*state, 0, {sizeof(uint32_t)}); },
-                          Start::Lazily);
 }
 
 }  // namespace smelt::runtime

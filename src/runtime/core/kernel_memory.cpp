@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/core/context.h"
+
 namespace smelt::runtime {
 
 KernelMemory::Access KernelMemory::prepare(const image::Kernel& kernel) {

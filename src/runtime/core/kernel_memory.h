@@ -2,11 +2,13 @@
 
 #include <mutex>
 
-#include "runtime/core/context.h"
+#include "runtime/core/heap.h"
 
 namespace smelt::runtime {
 
-/// The image::MemoryMap in device memory, and the heap of device malloc. A part of a context.
+class Context;
+
+/// The image::MemoryMap in device memory, and the heap of device malloc.
 class KernelMemory {
  public:
   struct Access {

@@ -5,17 +5,13 @@
 
 #include "runtime/core/grid_phases.h"
 #include "runtime/core/grid_slicer.h"
-#include "runtime/core/kernel_memory.h"
 #include "runtime/core/properties.h"
-#include "runtime/core/textures/references.h"
 #include "runtime/support/steady_time.h"
 
 namespace smelt::runtime {
 namespace {
 
 using ArgumentBlock = std::vector<std::byte>;
-
-constexpr uint32_t threadsWorthABatch = 1 << 20;
 
 /// CUDA lets a kernel use a pointer to registered memory, which has another address on most
 /// devices.
@@ -51,8 +47,8 @@ uint64_t nextStartTime() {
 }
 
 void dispatchGrid(Context& context, Stream& stream, Function& function, const LaunchShape& shape,
-                  const ArgumentBlock& packed, Slice part) {
-  const KernelMemory::Access access = context.part<KernelMemory>().prepare(function.kernel());
+                  const ArgumentBlock& packed, Slice part, const Block& gridState = nullptr) {
+  const KernelMemory::Access access = context.kernelMemory().prepare(function.kernel());
   const auto variant =
       function.variant(shape.block, shape.dynamicSharedBytes, access.translatesAddresses);
   const PipelineRecipe& recipe = variant->recipe;
@@ -82,24 +78,27 @@ void dispatchGrid(Context& context, Stream& stream, Function& function, const La
     }
     if (inMemory) std::memcpy(inMemory->host(), block.data(), block.size());
     stream.include(context.queue().enqueue(
-        [variant, size = slice.size, block = std::move(block), inMemory, kept = workspace.block](
-            Device& device) { device.dispatch(*variant->pipeline, size, block); },
+        [variant, size = slice.size, block = std::move(block), inMemory, kept = workspace.block,
+         gridState](Device& device) { device.dispatch(*variant->pipeline, size, block); },
         start, {variant->pace.get(), blocksIn(slice.size)}));
   }
 }
 
 }  // namespace
 
-void checkLaunch(const Function& function, const LaunchShape& shape, const DeviceInfo& info) {
+void checkShape(const LaunchShape& shape, uint32_t bound, uint64_t maxDynamicSharedBytes) {
   for (size_t axis = 0; axis < 3; ++axis) {
     require(shape.grid[axis] >= 1 && shape.grid[axis] <= cudaGridLimits[axis]);
     require(shape.block[axis] >= 1 && shape.block[axis] <= cudaBlockLimits[axis]);
   }
-  const uint32_t threads = shape.block[0] * shape.block[1] * shape.block[2];
-  const uint32_t bound = function.kernel().maxThreadsPerBlock;
+  const uint64_t threads = blocksIn(shape.block);
   require(threads <= cudaThreadsPerBlock && (bound == 0 || threads <= bound));
-  require(shape.dynamicSharedBytes <= function.maxDynamicSharedBytes());
-  if (threads > info.maxThreadsPerBlock) {
+  require(shape.dynamicSharedBytes <= maxDynamicSharedBytes);
+}
+
+void checkLaunch(const Function& function, const LaunchShape& shape, const DeviceInfo& info) {
+  checkShape(shape, function.kernel().maxThreadsPerBlock, function.maxDynamicSharedBytes());
+  if (const uint64_t threads = blocksIn(shape.block); threads > info.maxThreadsPerBlock) {
     failLoudly(cudaErrorLaunchOutOfResources, "kernel " + demangle(function.kernel().name) +
                                                   " has " + std::to_string(threads) +
                                                   " threads in a block; " + info.name + " allows " +
@@ -110,13 +109,13 @@ void checkLaunch(const Function& function, const LaunchShape& shape, const Devic
 void launch(Context& context, Stream& stream, Function& function, const LaunchShape& shape,
             void* const* arguments) {
   checkLaunch(function, shape, context.info());
-  context.part<TextureReferences>().refresh();
+  context.textureReferences().refresh();
   ArgumentBlock packed = packArguments(context, function.kernel(), arguments);
   if (function.kernel().syncsGrid()) {
     runGridPhases(context, function.kernel(), shape,
-                  [&](const image::GridPhase& phase, Slice part) {
+                  [&](const image::GridPhase& phase, Slice part, const Block& state) {
                     std::memcpy(packed.data() + packed.size() - sizeof phase, &phase, sizeof phase);
-                    dispatchGrid(context, stream, function, shape, packed, part);
+                    dispatchGrid(context, stream, function, shape, packed, part, state);
                   });
   } else {
     dispatchGrid(context, stream, function, shape, packed, {.size = shape.grid});

@@ -10,6 +10,12 @@ struct LaunchShape {
   uint64_t dynamicSharedBytes = 0;
 };
 
+/// A launch of this many threads does not wait for company while the device is idle.
+inline constexpr uint32_t threadsWorthABatch = 1 << 20;
+
+/// Throws unless CUDA allows the shape. `bound` is that of __launch_bounds__, or 0.
+void checkShape(const LaunchShape& shape, uint32_t bound, uint64_t maxDynamicSharedBytes);
+
 /// Throws what a launch of this shape would.
 void checkLaunch(const Function& function, const LaunchShape& shape, const DeviceInfo& info);
 

@@ -26,6 +26,14 @@ void failLoudly(cudaError_t code, const std::string& message) {
   throw Failure(code);
 }
 
+void requireResource(const std::string& kernel, uint64_t needed, const char* what,
+                     const std::string& device, uint64_t most) {
+  if (needed <= most) return;
+  failLoudly(cudaErrorLaunchOutOfResources, "kernel " + kernel + " needs " +
+                                                std::to_string(needed) + " " + what + "; " +
+                                                device + " allows it " + std::to_string(most));
+}
+
 cudaError_t currentFailure() noexcept {
   try {
     throw;

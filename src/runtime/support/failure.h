@@ -3,6 +3,7 @@
 
 #include <driver_types.h>
 
+#include <cstdint>
 #include <exception>
 #include <string>
 
@@ -27,6 +28,10 @@ inline void require(bool condition, cudaError_t code = cudaErrorInvalidValue) {
 
 /// For a failure that is Smelt's own. Most programs never check a status, so it is also printed.
 [[noreturn]] void failLoudly(cudaError_t code, const std::string& message);
+
+/// Fails loudly if a kernel needs more of something than the device allows it.
+void requireResource(const std::string& kernel, uint64_t needed, const char* what,
+                     const std::string& device, uint64_t most);
 
 /// The code for the exception that is being handled.
 cudaError_t currentFailure() noexcept;

@@ -65,6 +65,7 @@ class MetalAdapter final : public Adapter {
   }
 
   std::unique_ptr<Device> open() const override { return openDevice(device_.get(), info); }
+  void* native() const override { return device_.get(); }
 
   void startCapture(const std::string& path) const override {
     const Pool pool;

@@ -5,8 +5,8 @@
 
 namespace smelt::runtime::metal {
 
-/// The open batch. It is one command buffer, or several if timestamps lie between its commands:
-/// Metal times only whole command buffers.
+/// The open batch. It is one command buffer, or several if timestamps lie between its commands,
+/// since Metal times only whole command buffers, or if one that was lent has been committed.
 class Batches {
  public:
   Batches(id<MTLDevice> device, id<MTLCommandQueue> queue, Slabs& slabs);
@@ -19,6 +19,9 @@ class Batches {
   id<MTLBlitCommandEncoder> blitEncoder(std::string_view name) {
     return encoders_.blit(commandsFor(name), name);
   }
+  void declareBuffers() { encoders_.declareBuffers(); }
+  /// Lets `command` encode on the command buffer itself. True if it has replaced that.
+  bool lend(const NativeCommand& command);
 
   std::unique_ptr<Timestamp> timestamp();
   void submit(Ticket ticket);
@@ -31,7 +34,9 @@ class Batches {
   };
 
   id<MTLCommandBuffer> commandsFor(std::string_view name);
+  void openPart(Owned<id<MTLCommandBuffer>> commands);
   void closePart();
+  void commitClosedParts();
 
   id<MTLCommandQueue> queue_;
   const Owned<id<MTLBuffer>> scratch_;

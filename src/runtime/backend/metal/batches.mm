@@ -25,6 +25,19 @@ Batches::Batches(id<MTLDevice> device, id<MTLCommandQueue> queue, Slabs& slabs)
   require(static_cast<bool>(scratch_), cudaErrorMemoryAllocation);
 }
 
+bool Batches::lend(const NativeCommand& command) {
+  // If the borrower commits, all earlier work must be ahead of it, and `work` be in place.
+  commitClosedParts();
+  id<MTLCommandBuffer> commands = commandsFor(command.name);
+  encoders_.end();
+  open_.run->work = work_.text();
+  Owned next(static_cast<id<MTLCommandBuffer>>(command.encode(commands)));
+  if (!next || next.get() == commands) return false;
+  progress_->expect(std::exchange(open_, Part()).run);
+  openPart(std::move(next));
+  return true;
+}
+
 std::unique_ptr<Timestamp> Batches::timestamp() {
   closePart();
   if (closed_.empty()) return std::make_unique<RunTimestamp>(open_.run, &Run::startNanoseconds);
@@ -39,15 +52,19 @@ void Batches::submit(Ticket ticket) {
   }
   closePart();
   closed_.back().run->ticket = ticket;
-  for (const Part& part : closed_) progress_->commit(part.commands.get(), part.run);
-  closed_.clear();
+  commitClosedParts();
 }
 
 id<MTLCommandBuffer> Batches::commandsFor(std::string_view name) {
-  if (!open_.commands) open_.commands = retained([queue_ commandBuffer]);
-  if (!open_.commands) failLoudly(cudaErrorLaunchFailure, "Metal could not make a command buffer");
+  if (!open_.commands) openPart(retained([queue_ commandBuffer]));
   work_.add(name);
   return open_.commands.get();
+}
+
+void Batches::openPart(Owned<id<MTLCommandBuffer>> commands) {
+  if (!commands) failLoudly(cudaErrorLaunchFailure, "Metal could not make a command buffer");
+  progress_->watch(commands.get(), open_.run);
+  open_.commands = std::move(commands);
 }
 
 void Batches::closePart() {
@@ -56,6 +73,14 @@ void Batches::closePart() {
   open_.run->work = work_.take();
   open_.run->kept = encoders_.takeKept();
   closed_.push_back(std::exchange(open_, Part()));
+}
+
+void Batches::commitClosedParts() {
+  for (const Part& part : closed_) {
+    progress_->expect(part.run);
+    [part.commands.get() commit];
+  }
+  closed_.clear();
 }
 
 }  // namespace smelt::runtime::metal

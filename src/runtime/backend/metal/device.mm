@@ -28,6 +28,20 @@ Owned<id<MTLCommandQueue>> newQueue(id<MTLDevice> device, const DeviceInfo& info
   return queue;
 }
 
+void encodeDispatch(id<MTLComputeCommandEncoder> encoder, const Pipeline& pipeline,
+                    Dimensions blocks, std::span<const std::byte> arguments) {
+  const auto& built = static_cast<const MetalPipeline&>(pipeline);
+  [encoder setComputePipelineState:built.state.get()];
+  if (const NSUInteger bytes = std::min<size_t>(built.inlineBytes, arguments.size())) {
+    [encoder setBytes:arguments.data() length:bytes atIndex:0];
+  }
+  if (built.threadgroupBytes > 0) {
+    [encoder setThreadgroupMemoryLength:built.threadgroupBytes atIndex:0];
+  }
+  [encoder dispatchThreadgroups:MTLSizeMake(blocks[0], blocks[1], blocks[2])
+          threadsPerThreadgroup:MTLSizeMake(built.threads, 1, 1)];
+}
+
 class MetalDevice final : public Device {
  public:
   MetalDevice(id<MTLDevice> device, const DeviceInfo& info)
@@ -57,17 +71,9 @@ class MetalDevice final : public Device {
   void dispatch(const Pipeline& pipeline, Dimensions blocks,
                 std::span<const std::byte> arguments) override {
     const Pool pool;
-    const auto& built = static_cast<const MetalPipeline&>(pipeline);
-    id<MTLComputeCommandEncoder> encoder = batches_.computeEncoder(built.name);
-    [encoder setComputePipelineState:built.state.get()];
-    if (const NSUInteger bytes = std::min<size_t>(built.inlineBytes, arguments.size())) {
-      [encoder setBytes:arguments.data() length:bytes atIndex:0];
-    }
-    if (built.threadgroupBytes > 0) {
-      [encoder setThreadgroupMemoryLength:built.threadgroupBytes atIndex:0];
-    }
-    [encoder dispatchThreadgroups:MTLSizeMake(blocks[0], blocks[1], blocks[2])
-            threadsPerThreadgroup:MTLSizeMake(built.threads, 1, 1)];
+    takeBack();
+    const std::string& name = static_cast<const MetalPipeline&>(pipeline).name;
+    encodeDispatch(batches_.computeEncoder(name), pipeline, blocks, arguments);
   }
 
   void copy(Region to, Region from, Rows rows) override {
@@ -103,6 +109,19 @@ class MetalDevice final : public Device {
     return batches_.timestamp();
   }
 
+  void encode(const NativeCommand& command) override {
+    const Pool pool;
+    if (command.target == NativeCommand::Target::Encoder) {
+      takeBack();
+      command.encode(batches_.computeEncoder(command.name));
+      return;
+    }
+    if (!isLent_) meetTrackedWork();
+    isLent_ = true;
+    // The borrower may have made command buffers that we never see. This one ends after them all.
+    if (batches_.lend(command)) takeBack();
+  }
+
   void submit(Ticket ticket) override {
     const Pool pool;
     batches_.submit(ticket);
@@ -112,8 +131,23 @@ class MetalDevice final : public Device {
   void wait(Ticket ticket) override { batches_.progress().wait(ticket); }
 
  private:
+  /// Others' encoders know nothing of our fence, and Metal tracks no memory that ours reach by
+  /// address. A dispatch that does nothing, but claims every buffer, is ordered against both.
+  void meetTrackedWork() {
+    id<MTLComputeCommandEncoder> encoder = batches_.computeEncoder("order");
+    batches_.declareBuffers();
+    const RowArguments nothing;
+    encodeDispatch(encoder, rowKernel_.pipeline(RowKernel::Job::Fill, sizeof(uint32_t)), {1, 1, 1},
+                   std::as_bytes(std::span(&nothing, 1)));
+  }
+
+  void takeBack() {
+    if (std::exchange(isLent_, false)) meetTrackedWork();
+  }
+
   /// Calls `encode(encoder, at, bytes)` to cover `total` bytes.
   void blit(std::string_view name, uint64_t total, const auto& encode) {
+    takeBack();
     id<MTLBlitCommandEncoder> encoder = batches_.blitEncoder(name);
     for (uint64_t at = 0; at < total; at += maxBlitBytes) {
       encode(encoder, at, std::min(maxBlitBytes, total - at));
@@ -132,6 +166,7 @@ class MetalDevice final : public Device {
   PipelineBuilder pipelines_;
   RowKernel rowKernel_;
   Batches batches_;
+  bool isLent_ = false;  ///< The last command made its own encoders.
 };
 
 }  // namespace

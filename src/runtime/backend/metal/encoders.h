@@ -10,8 +10,9 @@ namespace smelt::runtime::metal {
 class WorkList {
  public:
   void add(std::string_view name);
+  std::string text() const;
   /// Leaves the list empty.
-  std::string take();
+  std::string take() { return std::exchange(*this, {}).text(); }
 
  private:
   std::vector<std::string> names_;
@@ -28,12 +29,13 @@ class Encoders {
   // An encoder for one command. Call `end` before changing to another command buffer.
   id<MTLComputeCommandEncoder> compute(id<MTLCommandBuffer> commands, std::string_view name);
   id<MTLBlitCommandEncoder> blit(id<MTLCommandBuffer> commands, std::string_view name);
+  /// Names every buffer to the open compute encoder, as both read and written.
+  void declareBuffers();
   void end();
   /// What the encoders that have ended need until their work is done.
   std::vector<std::shared_ptr<const void>> takeKept() { return std::exchange(kept_, {}); }
 
  private:
-  void declareResidency();
   template <class Encoder>
   Owned<Encoder> begin(Encoder encoder, std::string_view name);
   template <class Encoder>

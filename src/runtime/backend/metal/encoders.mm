@@ -11,10 +11,9 @@ void WorkList::add(std::string_view name) {
   if (std::ranges::find(names_, name) == names_.end()) names_.emplace_back(name);
 }
 
-std::string WorkList::take() {
+std::string WorkList::text() const {
   std::string text;
   for (const std::string& name : names_) text.append(text.empty() ? "" : "; ").append(name);
-  names_.clear();
   return text;
 }
 
@@ -37,12 +36,12 @@ id<MTLComputeCommandEncoder> Encoders::compute(id<MTLCommandBuffer> commands,
     declared_ = nullptr;
   }
   work_.add(name);
-  declareResidency();
+  if (!slabs_.hasResidencySet()) declareBuffers();
   return compute_.get();
 }
 
 id<MTLBlitCommandEncoder> Encoders::blit(id<MTLCommandBuffer> commands, std::string_view name) {
-  // Nothing orders the commands of one blit encoder on untracked buffers.
+  // A fence cannot order the commands of one blit encoder.
   end();
   blit_ = begin([commands blitCommandEncoder], name);
   work_.add(name);
@@ -54,7 +53,7 @@ void Encoders::end() {
   end(blit_);
 }
 
-void Encoders::declareResidency() {
+void Encoders::declareBuffers() {
   const std::shared_ptr<const Roster> roster = slabs_.roster();
   if (!roster || roster.get() == declared_) return;
   [compute_.get() useResources:roster->resources.data()

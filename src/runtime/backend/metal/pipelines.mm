@@ -89,10 +89,7 @@ std::shared_ptr<const Library> PipelineBuilder::libraryOf(const image::Code& cod
 /// Metal skips a dispatch that is too large, and reports nothing.
 void PipelineBuilder::checkLimits(const MetalPipeline& pipeline) const {
   const auto check = [&](uint64_t needed, uint64_t most, const char* what) {
-    if (needed <= most) return;
-    failLoudly(cudaErrorLaunchOutOfResources,
-               "kernel " + pipeline.name + " needs " + std::to_string(needed) + " " + what + "; " +
-                   info_.name + " allows it " + std::to_string(most));
+    requireResource(pipeline.name, needed, what, info_.name, most);
   };
   id<MTLComputePipelineState> state = pipeline.state.get();
   check(pipeline.threads, [state maxTotalThreadsPerThreadgroup], "threads in a block");

@@ -26,7 +26,10 @@ struct Run {
 /// buffer that the system kills may never signal one.
 class Progress : public std::enable_shared_from_this<Progress> {
  public:
-  void commit(id<MTLCommandBuffer> commands, const std::shared_ptr<Run>& run);
+  /// Call before anyone can commit the command buffer.
+  void watch(id<MTLCommandBuffer> commands, const std::shared_ptr<Run>& run);
+  /// Call in the order of the commits, before or after each.
+  void expect(const std::shared_ptr<Run>& run);
 
   // Once a command buffer has failed, these wait for the others and then fail loudly.
   Ticket completed();
@@ -36,6 +39,7 @@ class Progress : public std::enable_shared_from_this<Progress> {
 
  private:
   void finish(id<MTLCommandBuffer> commands, Run& run);
+  void advance();
 
   std::atomic<Ticket> completed_ = 0;
   std::atomic<cudaError_t> failure_ = cudaSuccess;

@@ -26,18 +26,19 @@ cudaError_t codeOf(NSError* error) {
 
 }  // namespace
 
-void Progress::commit(id<MTLCommandBuffer> commands, const std::shared_ptr<Run>& run) {
-  {
-    const std::scoped_lock lock(mutex_);
-    running_.push_back(run);
-  }
-  // The device may close as soon as a handler has woken its waiter.
-  const std::shared_ptr<Progress> progress = shared_from_this();
-  Run* const awaited = run.get();
+void Progress::watch(id<MTLCommandBuffer> commands, const std::shared_ptr<Run>& run) {
+  // The device may close as soon as a handler has woken its waiter. A block copies no reference's
+  // target, so both are values.
+  const std::pair kept(shared_from_this(), run);
   [commands addCompletedHandler:^(id<MTLCommandBuffer> finished) {
-    progress->finish(finished, *awaited);
+    kept.first->finish(finished, *kept.second);
   }];
-  [commands commit];
+}
+
+void Progress::expect(const std::shared_ptr<Run>& run) {
+  const std::scoped_lock lock(mutex_);
+  running_.push_back(run);
+  advance();
 }
 
 Ticket Progress::completed() {
@@ -70,7 +71,11 @@ void Progress::finish(id<MTLCommandBuffer> commands, Run& run) {
     message_ = "the GPU failed while it ran " + run.work + ": " + messageOf([commands error]);
     failure_ = codeOf([commands error]);
   }
-  // Handlers may run in any order.
+  advance();
+}
+
+/// Handlers may run in any order.
+void Progress::advance() {
   for (; !running_.empty() && running_.front()->isDone; running_.pop_front()) {
     Run& oldest = *running_.front();
     // A command buffer can start early, and wait on the fence.

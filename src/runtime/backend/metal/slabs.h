@@ -11,9 +11,10 @@ namespace smelt::runtime::metal {
 
 inline constexpr uint64_t pageBytes = uint64_t{16} * 1024;
 
-/// Host and GPU share the memory, and Batches orders all work itself.
+/// Host and GPU share the memory. A fence orders our own work, but only tracking can order the
+/// encoders of MPS. It does not concern a dispatch that reaches buffers through the residency set.
 inline constexpr MTLResourceOptions bufferOptions =
-    MTLResourceStorageModeShared | MTLResourceHazardTrackingModeUntracked;
+    MTLResourceStorageModeShared | MTLResourceHazardTrackingModeTracked;
 
 /// It counts towards the working set until the last reference goes.
 using SharedBuffer = std::shared_ptr<const Owned<id<MTLBuffer>>>;
@@ -37,7 +38,8 @@ class Slabs {
   std::unique_ptr<Buffer> wrap(std::span<std::byte> pages, std::shared_ptr<void> owner);
   uint64_t availableBytes() const { return info_.memoryBytes - usedBytes_; }
 
-  /// Null if there is a residency set; otherwise the same until a buffer comes or goes.
+  bool hasResidencySet() const { return static_cast<bool>(residencySet_); }
+  /// The same until a buffer comes or goes; null if there are none.
   std::shared_ptr<const Roster> roster();
 
  private:

@@ -24,6 +24,7 @@ struct Slabs::Slab final : Buffer {
   }
 
   ~Slab() override { owner.release(*this); }
+  void* native() const override { return handle->get(); }
 
   Slabs& owner;
   const SharedBuffer handle;
@@ -86,7 +87,6 @@ std::unique_ptr<Buffer> Slabs::add(Owned<id<MTLBuffer>> buffer, uint64_t bytes,
 }
 
 std::shared_ptr<const Roster> Slabs::roster() {
-  if (residencySet_) return nullptr;
   const std::scoped_lock lock(mutex_);
   if (!roster_ && !buffers_.empty()) {
     Roster roster{.buffers = buffers_};

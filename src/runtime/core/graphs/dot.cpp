@@ -29,6 +29,7 @@ struct Label {
     return "allocate " + std::to_string(work.bytes);
   }
   std::string operator()(const Free&) const { return "free"; }
+  std::string operator()(const NativeWork& work) const { return work.name(); }
 };
 
 void writeNodes(std::ostream& out, const Graph& graph, const std::string& prefix) {

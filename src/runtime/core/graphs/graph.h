@@ -18,6 +18,10 @@ struct Node : Handled<cudaGraphNode_t, Node> {
   /// Throws if the node is of another type.
   template <class Kind>
   Kind& as() {
+    if (std::is_same_v<Kind, KernelWork> && std::holds_alternative<NativeWork>(work)) {
+      failLoudly(cudaErrorNotSupported, "the node of " + std::get<NativeWork>(work).name() +
+                                            " has no kernel parameters: the program encodes it");
+    }
     require(std::holds_alternative<Kind>(work));
     return std::get<Kind>(work);
   }

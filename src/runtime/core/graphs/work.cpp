@@ -44,6 +44,7 @@ struct Runner {
 
   void operator()(const Allocate& work) const { context.part<Pools>().setLive(work.memory, true); }
   void operator()(const Free& work) const { context.part<Pools>().setLive(work.memory, false); }
+  void operator()(const NativeWork& work) const { work.run(context, stream); }
 };
 
 }  // namespace
@@ -77,12 +78,20 @@ cudaGraphNodeType Work::type() const {
       cudaGraphNodeTypeKernel,    cudaGraphNodeTypeMemcpy,      cudaGraphNodeTypeMemset,
       cudaGraphNodeTypeHost,      cudaGraphNodeTypeGraph,       cudaGraphNodeTypeEmpty,
       cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeEventRecord, cudaGraphNodeTypeMemAlloc,
-      cudaGraphNodeTypeMemFree};
+      cudaGraphNodeTypeMemFree,   cudaGraphNodeTypeKernel};
   return types[index()];
 }
 
 void run(Context& context, Stream& stream, const Work& work) {
   std::visit(Runner{context, stream}, work);
+}
+
+void issue(Context& context, cudaStream_t stream, Work work) {
+  if (context.captures().includes(stream)) {
+    context.captures().add(stream, std::move(work));
+  } else {
+    run(context, *context.stream(stream), work);
+  }
 }
 
 }  // namespace smelt::runtime

@@ -5,6 +5,7 @@
 
 #include "runtime/core/boxes.h"
 #include "runtime/core/launch.h"
+#include "runtime/core/native_work.h"
 #include "runtime/core/pools.h"
 
 namespace smelt::runtime {
@@ -71,7 +72,7 @@ struct Free {
 };
 
 struct Work : std::variant<KernelWork, BoxCopy, BoxFill, HostWork, ChildGraph, NoWork, EventWait,
-                           EventRecord, Allocate, Free> {
+                           EventRecord, Allocate, Free, NativeWork> {
   using variant::variant;
 
   cudaGraphNodeType type() const;
@@ -79,5 +80,8 @@ struct Work : std::variant<KernelWork, BoxCopy, BoxFill, HostWork, ChildGraph, N
 
 /// Issues the work in a stream. A child graph's is in its own nodes.
 void run(Context& context, Stream& stream, const Work& work);
+
+/// Runs the work, or adds it to the capture that the stream is in.
+void issue(Context& context, cudaStream_t stream, Work work);
 
 }  // namespace smelt::runtime
