@@ -4,7 +4,7 @@
 #include "cuda_fp16.h"
 
 #ifdef __CUDA__
-#include "smelt/matrix_fragments.h"
+#include "smelt/matrix_hardware.h"
 
 namespace nvcuda {
 namespace wmma {
@@ -50,8 +50,7 @@ __SMELT_INLINE void load_matrix_sync(
   const bool __hasLinesInOnePiece =
       std::is_same<_Use, matrix_a>::value == std::is_same<_Layout, row_major>::value;
   __syncwarp();
-  __fragment.__load(__tile, __hasLinesInOnePiece ? __stride : 1,
-                    __hasLinesInOnePiece ? 1 : __stride);
+  __fragment.__load(__tile, __stride, __hasLinesInOnePiece);
   __syncwarp();
 }
 

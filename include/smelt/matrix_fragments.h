@@ -91,14 +91,24 @@ struct _OperandFragment
     return (__step / __run * __groups + __group) * __run + __step % __run;
   }
 
-  __device__ void __load(const _Stored* __tile, unsigned __lineStride, unsigned __depthStride) {
+  /// WMMA asks for aligned tiles and strides, so a run whose elements are neighbours is a word.
+  __device__ void __load(const _Stored* __tile, unsigned __stride, bool __hasLinesInOnePiece) {
+    const unsigned __lineStride = __hasLinesInOnePiece ? __stride : 1;
+    const unsigned __depthStride = __hasLinesInOnePiece ? 1 : __stride;
+    const int __piece = __hasLinesInOnePiece ? __run : 1;
     __tile += __lane() / 4 * size_t(__lineStride) + __lane() % 4 * __run * size_t(__depthStride);
 #pragma unroll
-    for (int __i = 0; __i < __groups * __steps; __i++) {
+    for (int __i = 0; __i < __groups * __steps; __i += __piece) {
       const int __group = __i / __steps, __step = __i % __steps;
       const int __depth = __step / __run * 4 * __run + __step % __run;
-      this->x[__index(__group, __step)] =
-          __tile[8 * __group * size_t(__lineStride) + __depth * size_t(__depthStride)];
+      const _Stored* __source =
+          __tile + 8 * __group * size_t(__lineStride) + __depth * size_t(__depthStride);
+      _Stored* __element = &this->x[__index(__group, __step)];
+      if (__piece == 1) {
+        *__element = *__source;
+      } else {
+        *reinterpret_cast<unsigned*>(__element) = *reinterpret_cast<const unsigned*>(__source);
+      }
     }
 #pragma unroll
     for (int __i = __groups * __steps; __i < this->num_elements; __i++)
@@ -151,7 +161,7 @@ __SMELT_INLINE _Number __addProduct(_Number __a, _Number __b, _Number __c) {
 /// Adds A B to `__sums`. The loops that hold shuffles stay rolled: a device without 32-wide warps
 /// takes long to build each one.
 template <class _Type, int _Rows, int _Columns, int _Depth>
-__SMELT_INLINE void __multiplyTiles(
+__SMELT_INLINE void __multiplyByShuffles(
     _OperandFragment<_Type, _Rows, _Depth> __a, _OperandFragment<_Type, _Columns, _Depth> __b,
     typename _Operand<_Type>::_Number (&__sums)[_Rows * _Columns / 32]) {
   typedef typename _Operand<_Type>::_Number _Number;

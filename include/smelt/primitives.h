@@ -30,6 +30,21 @@ __SMELT_COLLECTIVE unsigned __smelt_ballot(unsigned mask, bool predicate);
 /// The lanes that run this call together.
 __SMELT_COLLECTIVE unsigned __smelt_active_mask();
 
+/// Which of the next two the device has, by its first number; or 0. Known before code is emitted.
+__SMELT_PURE unsigned __smelt_matrix_rows();
+
+/// A B + C, by all 32 lanes. Each gives and gets its share in the hardware's layout. Here lane 4g +
+/// t has rows g and g + 8 of A and C, and column g of B: of each 8 elements, the t-th pair.
+typedef float __smelt_float4 __attribute__((ext_vector_type(4)));
+__SMELT_COLLECTIVE __smelt_float4 __smelt_multiply_16x8x16(unsigned a0, unsigned a1, unsigned a2,
+                                                           unsigned a3, unsigned b0, unsigned b1,
+                                                           float c0, float c1, float c2, float c3);
+
+/// Here Apple's: lane bits 4, 2 and 1 choose the row, and bits 3 and 0 a pair of columns.
+typedef float __smelt_float2 __attribute__((ext_vector_type(2)));
+__SMELT_COLLECTIVE __smelt_float2 __smelt_multiply_8x8x8(float a0, float a1, float b0, float b1,
+                                                         float c0, float c1);
+
 /// Does nothing, but says that the host may update the same memory atomically.
 __attribute__((device, nothrow)) void __smelt_meet_host();
 

@@ -160,6 +160,21 @@ TEST(AppleTest, AnotherDeviceCanBeMadeLikeMoltenVk) {
             "Float64, GlobalInt64Atomics, SharedInt64Atomics, MemoryModel");
 }
 
+TEST(MatricesTest, AreOfferedOnlyWhereTheirLayoutIsKnown) {
+  const auto hasMatrices = [](VkDriverId driver, uint32_t chip) {
+    PhysicalDevice gpu = gpuOf(0x10de);
+    gpu.v12.driverID = driver;
+    gpu.properties.deviceID = chip;
+    gpu.features.matrices.cooperativeMatrix = gpu.features.v12.shaderFloat16 = VK_TRUE;
+    return (assess(gpu, {}).info.features & image::CooperativeMatrices) != 0;
+  };
+  constexpr uint32_t hopper = 0x2330;
+  constexpr uint32_t volta = 0x1db4;
+  EXPECT_TRUE(hasMatrices(VK_DRIVER_ID_NVIDIA_PROPRIETARY, hopper));
+  EXPECT_FALSE(hasMatrices(VK_DRIVER_ID_NVIDIA_PROPRIETARY, volta));
+  EXPECT_FALSE(hasMatrices(VK_DRIVER_ID_MESA_RADV, hopper));
+}
+
 TEST(AppleTest, StaysWithinTheRecommendedWorkingSet) {
   for (const PhysicalDevice& gpu : {moltenVk(), kosmicKrisp()}) {
     const Capabilities capabilities = assess(gpu, {});

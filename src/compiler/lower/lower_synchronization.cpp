@@ -49,6 +49,7 @@ bool meetsAcrossArms(Function& kernel, const Calls& calls, Divergence::Scope sco
 
 /// For calls that only some threads may make.
 bool hardwareCanMeet(Function& kernel, const Calls& partial, const Target& target) {
+  if (partial.empty()) return true;
   // Lanes in lockstep run one arm of a branch after the other, so they cannot meet in between.
   if (!target.hasWarps || meetsAcrossArms(kernel, partial, Divergence::Scope::Warp)) return false;
   // NVIDIA's barriers only count warps. Metal's need them all at the same place.
@@ -140,6 +141,12 @@ Calls findPartial(Function& kernel, const Calls& calls) {
 
 }  // namespace
 
+bool needsResumableForm(Function& kernel, const Target& target) {
+  LoopFacts loopFacts(kernel);
+  return !findSpinLoops(loopFacts).empty() ||
+         !hardwareCanMeet(kernel, findPartial(kernel, collectSynchronization(kernel)), target);
+}
+
 void lowerSynchronization(Function& function, Context& context) {
   if (!isKernel(function)) return;
   KernelFacts& facts = context.factsOf(function);
@@ -149,8 +156,7 @@ void lowerSynchronization(Function& function, Context& context) {
   const Calls calls = collectSynchronization(function);
   const Calls partial = findPartial(function, calls);
 
-  if (facts.kernel.spins ||
-      (!partial.empty() && !hardwareCanMeet(function, partial, context.target))) {
+  if (facts.kernel.spins || !hardwareCanMeet(function, partial, context.target)) {
     makeResumable(function, loopFacts.loops, spinLoops,
                   reserveSlots(function, facts.code, sizeof(schedule::Slot)));
   } else if (context.target.hasWarps) {

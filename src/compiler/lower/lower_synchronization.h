@@ -10,4 +10,7 @@ namespace smelt::lower {
 /// Loops must be in simplified, closed form, with no switch.
 void lowerSynchronization(llvm::Function& function, Context& context);
 
+/// Whether `lowerSynchronization` would choose the resumable form.
+bool needsResumableForm(llvm::Function& kernel, const Target& target);
+
 }  // namespace smelt::lower

@@ -6,8 +6,11 @@
 #include "compiler/lower/approximate_doubles.h"
 #include "compiler/lower/avoid_constant_zero_divisor.h"
 #include "compiler/lower/avoid_lavapipe_rounding.h"
+#include "compiler/lower/check_matrix_layout.h"
 #include "compiler/lower/check_supported.h"
+#include "compiler/lower/choose_matrices.h"
 #include "compiler/lower/choose_unrolling.h"
+#include "compiler/lower/combine_counts.h"
 #include "compiler/lower/copy_written_arguments.h"
 #include "compiler/lower/count_clock.h"
 #include "compiler/lower/defer_double_math.h"
@@ -126,6 +129,7 @@ constexpr auto commonSteps = std::to_array<Step>({
     // The fewer values a recursive function has, the less it must save.
     {"function(sroa,early-cse,instcombine<no-verify-fixpoint>)"},
     {"remove-recursion", whole<removeRecursion>},
+    {"check-matrix-layout", each<checkMatrixLayout>},
     // Mapping adds calls of the library, whose own code needs mapping in turn.
     linkStep,
     mapNvvmStep,
@@ -166,14 +170,16 @@ constexpr auto targetSteps = std::to_array<Step>({
     {"choose-unrolling", each<chooseUnrolling>},
     unrollMarked,
     {"function(separate-const-offset-from-gep,early-cse,dce,lower-switch,loop-simplify,lcssa)"},
+    {"choose-matrices", each<chooseMatrices>},
 
     // No later pass may copy or merge blocks: that would change which threads run together.
     {"lower-synchronization", each<lowerSynchronization>},
     // A thread may resume in the middle of a loop.
     makeReducibleStep,
-    // After lower-synchronization, which would take its loops for ones that wait on the user's
+    // After lower-synchronization, which would take their loops for ones that wait on the user's
     // code.
     {"lock-wide-atomics", each<lockWideAtomics>},
+    {"combine-counts", each<combineCounts>},
     {"lower-halves", whole<lowerHalves>},
     {"approximate-doubles", whole<approximateDoubles>},
     {"use-software-arithmetic", each<useSoftwareArithmetic>},

@@ -14,22 +14,13 @@ constexpr StringLiteral prefix = "__smelt_";
 
 /// In the order of Primitive.
 constexpr auto names = std::to_array<StringLiteral>({
-    "thread_rank",   "thread_index",
-    "block_index",   "workgroup_index",
-    "grid_dim",      "pipeline_constant",
-    "log_address",   "heap_address",
-    "clock",         "meet_host",
-    "is_in_space",   "exit",
-    "barrier",       "grid_sync",
-    "window_sync",   "warp_barrier",
-    "shuffle",       "ballot",
-    "active_mask",   "converge",
-    "yield",         "join",
-    "half_to_float", "float_to_half",
-    "approx_divide", "approx_sqrt",
-    "approx_rsqrt",  "approx_exp2",
-    "approx_log2",   "approx_sin",
-    "approx_cos",
+    "thread_rank",       "thread_index",   "block_index",   "workgroup_index", "grid_dim",
+    "pipeline_constant", "log_address",    "heap_address",  "clock",           "meet_host",
+    "is_in_space",       "exit",           "barrier",       "grid_sync",       "window_sync",
+    "warp_barrier",      "shuffle",        "ballot",        "active_mask",     "matrix_rows",
+    "multiply_16x8x16",  "multiply_8x8x8", "converge",      "yield",           "join",
+    "half_to_float",     "float_to_half",  "approx_divide", "approx_sqrt",     "approx_rsqrt",
+    "approx_exp2",       "approx_log2",    "approx_sin",    "approx_cos",
 });
 static_assert(names.size() == static_cast<size_t>(Primitive::ApproxCos) + 1);
 
@@ -74,7 +65,8 @@ bool takesLaneMask(Primitive primitive) {
 
 bool isWarpOperation(Primitive primitive) {
   return takesLaneMask(primitive) || primitive == Primitive::ActiveMask ||
-         primitive == Primitive::Converge;
+         primitive == Primitive::Converge || primitive == Primitive::Multiply16x8x16 ||
+         primitive == Primitive::Multiply8x8x8;
 }
 
 bool synchronizes(const Value& value) {

@@ -29,6 +29,9 @@ enum class Primitive : uint8_t {
   Shuffle,
   Ballot,
   ActiveMask,
+  MatrixRows,
+  Multiply16x8x16,
+  Multiply8x8x8,
   Converge,     ///< The lanes that reach this point together pass it together.
   Yield,        ///< Lets the warp's other lanes run.
   Join,         ///< Does nothing, but keeps LLVM from copying its block.

@@ -4,6 +4,7 @@
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "compiler/lower/ir_helpers.h"
+#include "compiler/lower/primitives.h"
 #include "compiler/lower/value_rewriter.h"
 
 namespace smelt::lower {
@@ -56,6 +57,7 @@ class CompositeSplitter : public ValueRewriter {
       Value* old = builder.CreateExtractValue(builder.Insert(instruction.clone()), 0);
       return Parts{old, builder.CreateICmpEQ(old, instruction.getOperand(1))};
     }
+    if (primitiveOf(instruction)) return takeApart(builder, builder.Insert(instruction.clone()));
     auto* call = dyn_cast<IntrinsicInst>(&instruction);
     if (call != nullptr && call->getCalledFunction()->getName().starts_with("llvm.vector.reduce")) {
       return reduce(builder, *call);
@@ -71,6 +73,13 @@ class CompositeSplitter : public ValueRewriter {
   }
 
  private:
+  static Parts takeApart(IRBuilder<>& builder, Value* vector) {
+    Parts parts;
+    for (unsigned i = 0; i < scalarCount(vector->getType()); ++i)
+      parts.push_back(builder.CreateExtractElement(vector, i));
+    return parts;
+  }
+
   Parts extractMember(ExtractValueInst& extract) {
     Value* whole = extract.getAggregateOperand();
     const Parts parts = partsOf(whole);

@@ -32,6 +32,8 @@ struct Target {
   bool includesApple = false;
   /// The driver translates SPIR-V to MSL, and loses the memory model and untyped memory on the way.
   bool includesMoltenVk = false;
+  /// Of the matrices that a warp can multiply in hardware; 0 if it cannot.
+  uint32_t matrixRows = 0;
   /// How much of the argument block can be read without going through memory.
   uint32_t inlineArgumentBytes = 0;
 };
@@ -61,6 +63,7 @@ inline constexpr Target nativeVulkanTarget = {
     .fusesByItself = true,
     .hasClock = true,
     .gainsByUnrolling = true,
+    .matrixRows = 16,
     .inlineArgumentBytes = 256,
 };
 
@@ -93,6 +96,7 @@ inline constexpr Target metalTarget = {
     .hasExactDivide = true,
     .hasHalfConversion = true,
     .includesApple = true,
+    .matrixRows = 8,
     .inlineArgumentBytes = 4096,
 };
 

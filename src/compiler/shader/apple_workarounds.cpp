@@ -60,7 +60,8 @@ bool isKnownToPipeline(const Instruction* value, unsigned depth = 3) {
 }
 
 bool joinsLanes(const Instruction& instruction) {
-  return llvm::is_contained({Op::Ballot, Op::WarpOr, Op::Shuffle, Op::WarpBarrier}, instruction.op);
+  return llvm::is_contained(
+      {Op::Ballot, Op::WarpOr, Op::Shuffle, Op::WarpBarrier, Op::MultiplyMatrices}, instruction.op);
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ enum class Scalar : uint8_t { Void, Bool, I8, I16, I32, I64, F32, F64 };
 
 struct Type {
   Scalar scalar = Scalar::Void;
-  uint8_t lanes = 1;  ///< 2 or 4 only on the way to or from memory.
+  uint8_t lanes = 1;  ///< 2 or 4 only on the way to or from memory, or from a matrix.
 
   [[nodiscard]] bool isVoid() const { return scalar == Scalar::Void; }
   [[nodiscard]] bool isBool() const { return scalar == Scalar::Bool; }

@@ -82,6 +82,8 @@ constexpr Table<Primitive, Op> primitives = {
     {Primitive::WarpBarrier, Op::WarpBarrier},
     {Primitive::Shuffle, Op::Shuffle},
     {Primitive::Ballot, Op::Ballot},
+    {Primitive::Multiply16x8x16, Op::MultiplyMatrices},
+    {Primitive::Multiply8x8x8, Op::MultiplyMatrices},
     {Primitive::HalfToFloat, Op::HalfToFloat},
     {Primitive::FloatToHalf, Op::FloatToHalf},
     {Primitive::ApproxDivide, Op::FDiv},

@@ -108,6 +108,13 @@ OUTLINED void reportUnknownFunction() {
            0);
 }
 
+OUTLINED void reportMatrixLayout() {
+  trapWith(
+      "smelt: this driver's cooperative matrices have an unknown layout; set "
+      "SMELT_VULKAN_DISABLE=CooperativeMatrices\n",
+      0, 0);
+}
+
 [[noreturn]] INLINE void fail(DeviceFault fault) {
   __atomic_store_n(&__smelt_log_address()->fault, uint32_t(fault), __ATOMIC_RELAXED);
   __smelt_exit();
@@ -144,6 +151,7 @@ EXPORT void __assertfail(const char* message, const char* file, unsigned line, c
 
 EXPORT void __smelt_stack_overflow(uint32_t stackBytes) { reportOverflow(stackBytes); }
 EXPORT void __smelt_unknown_function() { reportUnknownFunction(); }
+EXPORT void __smelt_wrong_matrix_layout() { reportMatrixLayout(); }
 EXPORT void __smelt_trap() { fail(DeviceFault::Trap); }
 
 }  // namespace smelt

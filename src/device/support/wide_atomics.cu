@@ -4,7 +4,7 @@
 // Each lock is therefore taken and released within one round of a loop.
 #include "wide_atomics.h"
 
-#include "support.h"
+#include "active_lanes.h"
 
 extern "C" __attribute__((device, convergent, nothrow)) void __smelt_join();
 
@@ -51,16 +51,6 @@ INLINE uint64_t apply(WideUpdate update, uint64_t old, uint64_t operand, uint64_
       return toBits(__builtin_fmax(x, y));
   }
 }
-
-/// The active lanes of a warp.
-struct Warp {
-  static INLINE unsigned lane() { return laneOfThread(); }
-  static INLINE unsigned ballot(bool vote) { return __smelt_ballot(~0U, vote); }
-  static INLINE uint64_t read(uint64_t value, unsigned lane) {
-    return uint64_t(__smelt_shuffle(~0U, value >> 32, lane)) << 32 |
-           __smelt_shuffle(~0U, value, lane);
-  }
-};
 
 /// A thread that cannot tell which others run beside it.
 struct LoneThread {

@@ -26,6 +26,7 @@ constexpr NamedFeature namedFeatures[] = {
     {image::Float64Rounding, "Float64Rounding"},
     {image::MemoryModel, "MemoryModel"},
     {image::ShaderClock, "ShaderClock"},
+    {image::CooperativeMatrices, "CooperativeMatrices"},
     {image::X86V2, "X86V2"},
     {image::X86V3, "X86V3"},
     {image::X86V4, "X86V4"},
@@ -35,7 +36,7 @@ constexpr NamedFeature namedGroups[] = {
     {image::Subgroup32 | image::BarriersSkipExitedThreads | image::SharedExplicitLayout |
          image::InlineArguments256 | image::GlobalFloat32AtomicAdd | image::SharedFloat32AtomicAdd |
          image::GlobalFloat64AtomicAdd | image::FusedMultiplyAdd | image::Float64Rounding |
-         image::ShaderClock,
+         image::ShaderClock | image::CooperativeMatrices,
      "all-optional"},
     {lackedByMoltenVk, "like-apple"},
 };

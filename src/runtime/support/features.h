@@ -10,9 +10,10 @@ namespace smelt::runtime {
 
 /// MoltenVK reports the last two, but its translation to MSL does not deliver them.
 inline constexpr uint32_t lackedByMoltenVk =
-    image::SharedExplicitLayout | image::Float64 | image::Float64Rounding |
-    image::GlobalInt64Atomics | image::SharedInt64Atomics | image::GlobalFloat64AtomicAdd |
-    image::SharedFloat32AtomicAdd | image::MemoryModel | image::ShaderClock;
+    image::CooperativeMatrices | image::SharedExplicitLayout | image::Float64 |
+    image::Float64Rounding | image::GlobalInt64Atomics | image::SharedInt64Atomics |
+    image::GlobalFloat64AtomicAdd | image::SharedFloat32AtomicAdd | image::MemoryModel |
+    image::ShaderClock;
 
 /// The names of a set of features, separated by commas.
 std::string featureNames(uint32_t features);

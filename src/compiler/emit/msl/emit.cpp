@@ -25,6 +25,16 @@ using namespace metal;
 #pragma METAL fp contract(off)
 )";
 
+constexpr const char* matrixProduct =
+    R"(static float2 multiply_matrices(float a0, float a1, float b0, float b1, float c0, float c1) {
+  simdgroup_float8x8 a, b, c, d;
+  reinterpret_cast<thread float2&>(a.thread_elements()) = float2(a0, a1);
+  reinterpret_cast<thread float2&>(b.thread_elements()) = float2(b0, b1);
+  reinterpret_cast<thread float2&>(c.thread_elements()) = float2(c0, c1);
+  simdgroup_multiply_accumulate(d, a, b, c);
+  return reinterpret_cast<thread float2&>(d.thread_elements());
+})";
+
 /// What the kernel is given, and passes on to the functions that need it.
 struct Input {
   Op reader;
@@ -223,6 +233,9 @@ class FunctionPrinter {
         return call("simd_shuffle", {operands[0], call("ushort", operands[1])});
       case Op::WarpOr:
         return call("simd_or", operands);
+      case Op::MultiplyMatrices:
+        shader_.declarations.insert(matrixProduct);
+        return call("multiply_matrices", operands);
       case Op::Call:
         return callFunction(*value.callee, operands);
       default:

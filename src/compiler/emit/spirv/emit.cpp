@@ -1,6 +1,7 @@
 #include "compiler/emit/spirv/emit.h"
 
 #include "compiler/emit/spirv/arithmetic.h"
+#include "compiler/emit/spirv/matrices.h"
 #include "compiler/emit/spirv/memory.h"
 
 namespace smelt::spirv {
@@ -251,6 +252,8 @@ class FunctionEmitter {
         return body_.compute(OpGroupNonUniformBitwiseOr, type,
                              {writer_.word(spv::Scope::Subgroup), spv::GroupOperation::Reduce,
                               body_.idOf(instruction.operands[0])});
+      case Op::MultiplyMatrices:
+        return emitMatrixProduct(body_, instruction);
       case Op::Call:
         return computeWith(OpFunctionCall, type, functionId(*instruction.callee), instruction);
       default:

@@ -73,6 +73,14 @@ bool hasSubgroups32(const PhysicalDevice& device) {
          (device.v11.subgroupSize == 32 && (vendor == nvidia || vendor == apple));
 }
 
+/// Vulkan does not say which lane holds which element. Kernels assume, and check, NVIDIA's way.
+bool hasTensorCores(const PhysicalDevice& device) {
+  constexpr uint32_t firstTuring = 0x1e00;
+  return device.v12.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY &&
+         device.properties.deviceID >= firstTuring && device.features.matrices.cooperativeMatrix &&
+         device.features.v12.shaderFloat16;
+}
+
 uint32_t featuresOf(const PhysicalDevice& device) {
   const Features& has = device.features;
   const uint32_t vendor = device.properties.vendorID;
@@ -94,6 +102,7 @@ uint32_t featuresOf(const PhysicalDevice& device) {
       {image::FusedMultiplyAdd, !isLlvmpipe(device)},
       {image::Float64Rounding, !isLlvmpipe(device)},
       {image::ShaderClock, has.clock.shaderSubgroupClock && !isLlvmpipe(device)},
+      {image::CooperativeMatrices, hasTensorCores(device)},
       {image::MemoryModel, has.v12.vulkanMemoryModel && has.v12.vulkanMemoryModelDeviceScope},
   };
   uint32_t features = 0;

@@ -15,6 +15,7 @@ Features wantedFeatures(const Features& offered) {
   wanted.v11.protectedMemory = VK_FALSE;
   wanted.v12.bufferDeviceAddressCaptureReplay = VK_FALSE;
   wanted.v12.bufferDeviceAddressMultiDevice = VK_FALSE;
+  wanted.matrices.cooperativeMatrixRobustBufferAccess = VK_FALSE;
   return wanted;
 }
 

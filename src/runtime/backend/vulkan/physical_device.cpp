@@ -37,6 +37,7 @@ std::vector<const char*> PhysicalDevice::link(Features& target) const {
   linkIfKnown(VK_KHR_MAINTENANCE_4_EXTENSION_NAME, target.maintenance4);
   linkIfKnown(VK_KHR_SHADER_CLOCK_EXTENSION_NAME, target.clock);
   linkIfKnown(ReconvergenceFeatures::extension, target.reconvergence);
+  linkIfKnown(MatrixFeatures::extension, target.matrices);
   return names;
 }
 

@@ -16,6 +16,16 @@ struct ReconvergenceFeatures {
   VkBool32 shaderMaximalReconvergence = VK_FALSE;
 };
 
+/// So is VK_KHR_cooperative_matrix.
+struct MatrixFeatures {
+  static constexpr const char* extension = "VK_KHR_cooperative_matrix";
+
+  VkStructureType sType = static_cast<VkStructureType>(1000506000);
+  void* pNext = nullptr;
+  VkBool32 cooperativeMatrix = VK_FALSE;
+  VkBool32 cooperativeMatrixRobustBufferAccess = VK_FALSE;
+};
+
 /// A device's features. Those of an extension that it lacks stay false.
 struct Features {
   VkPhysicalDeviceFeatures2 core{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
@@ -34,6 +44,7 @@ struct Features {
   VkPhysicalDeviceShaderClockFeaturesKHR clock{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR};
   ReconvergenceFeatures reconvergence;
+  MatrixFeatures matrices;
 };
 
 /// Bytes of a heap, for this process.

@@ -103,6 +103,18 @@ TEST(Simd, ShufflesAndReduces) {
       [](uint32_t lane) { return lane % 2 != 0 ? 0 : 0xfbfb; });
 }
 
+TEST(Simd, MultipliesMatrices) {
+  // A is all ones and B's elements are their rows' numbers, so each of the product's is 28.
+  expectRows(R"(
+    simdgroup_float8x8 a, b, c;
+    a.thread_elements() = float2(1.0f);
+    b.thread_elements() = float2(float(i / 16 * 4 + i / 2 % 4));
+    c.thread_elements() = float2(float(i));
+    simdgroup_multiply_accumulate(c, a, b, c);
+    out[i] = uint(c.thread_elements().y);)",
+             [](uint32_t lane) { return 28 + lane; });
+}
+
 TEST(Simd, TheLastGroupMayBePartial) {
   EXPECT_EQ(KernelRun("out[i / 32] = ACTIVE;", helpers).results(2, 35), (Words{everyLane, 7}));
 }
