@@ -4,7 +4,7 @@
 // Programs test this name to learn whether the API is present.
 #define __CUDA_RUNTIME_API_H__
 
-#define CUDART_VERSION 12000
+#define CUDART_VERSION 12020
 
 #include "builtin_types.h"
 
@@ -80,6 +80,8 @@ __SMELT_API cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes* a
                                                  const void* pointer);
 __SMELT_API cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol);
 __SMELT_API cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol);
+/// The one variable that `text` names, unless `text` is itself a variable; or else `text`.
+__SMELT_API const void* __smeltSymbolNamed(const char* text, size_t capacity);
 
 // Copies and fills
 

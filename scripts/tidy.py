@@ -50,7 +50,7 @@ def example_units() -> list[Unit]:
     """smeltcc builds the examples, so CMake does not list them. The host pass sees kernels too."""
     include = ROOT / "include"
     cuda = ["-xcuda", "--cuda-host-only", "-nocudainc", "-nocudalib", "--cuda-path=/dev/null"]
-    cuda += ["-Xclang", "-target-sdk-version=12.0", "-D__CUDACC__", f"-isystem{include}"]
+    cuda += ["-Xclang", "-target-sdk-version=12.2", "-D__CUDACC__", f"-isystem{include}"]
     cuda += ["-include", str(include / "cuda_runtime.h")]
     return [
         Unit(source, ["-std=c++17", *flags])

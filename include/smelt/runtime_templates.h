@@ -62,20 +62,31 @@ static inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned int flags
 // Symbols
 
 template <class T>
+static inline const void* __smeltSymbol(const T& symbol) {
+  return (const void*)&symbol;
+}
+
+/// Until CUDA 5 a string could name a variable.
+template <size_t Capacity>
+static inline const void* __smeltSymbol(const char (&text)[Capacity]) {
+  return ::__smeltSymbolNamed(text, Capacity);
+}
+
+template <class T>
 static inline cudaError_t cudaGetSymbolAddress(void** pointer, const T& symbol) {
-  return ::cudaGetSymbolAddress(pointer, (const void*)&symbol);
+  return ::cudaGetSymbolAddress(pointer, __smeltSymbol(symbol));
 }
 
 template <class T>
 static inline cudaError_t cudaGetSymbolSize(size_t* bytes, const T& symbol) {
-  return ::cudaGetSymbolSize(bytes, (const void*)&symbol);
+  return ::cudaGetSymbolSize(bytes, __smeltSymbol(symbol));
 }
 
 template <class T>
 static inline cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from, size_t bytes,
                                              size_t offset = 0,
                                              cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
-  return ::cudaMemcpyToSymbol((const void*)&symbol, from, bytes, offset, kind);
+  return ::cudaMemcpyToSymbol(__smeltSymbol(symbol), from, bytes, offset, kind);
 }
 
 template <class T>
@@ -83,14 +94,14 @@ static inline cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* f
                                                   size_t offset = 0,
                                                   cudaMemcpyKind kind = cudaMemcpyHostToDevice,
                                                   cudaStream_t stream = 0) {
-  return ::cudaMemcpyToSymbolAsync((const void*)&symbol, from, bytes, offset, kind, stream);
+  return ::cudaMemcpyToSymbolAsync(__smeltSymbol(symbol), from, bytes, offset, kind, stream);
 }
 
 template <class T>
 static inline cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t bytes,
                                                size_t offset = 0,
                                                cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
-  return ::cudaMemcpyFromSymbol(to, (const void*)&symbol, bytes, offset, kind);
+  return ::cudaMemcpyFromSymbol(to, __smeltSymbol(symbol), bytes, offset, kind);
 }
 
 template <class T>
@@ -98,7 +109,7 @@ static inline cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, s
                                                     size_t offset = 0,
                                                     cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
                                                     cudaStream_t stream = 0) {
-  return ::cudaMemcpyFromSymbolAsync(to, (const void*)&symbol, bytes, offset, kind, stream);
+  return ::cudaMemcpyFromSymbolAsync(to, __smeltSymbol(symbol), bytes, offset, kind, stream);
 }
 
 // Kernels

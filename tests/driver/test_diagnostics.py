@@ -16,6 +16,15 @@ FAULTS = {
     ),
     "shared object": ("__global__ void k() { __shared__ dim3 d(1, 2); }", "for __shared__ var"),
     "shared array": ("__global__ void k() { __shared__ dim3 d[2] = {}; }", "for __shared__ var"),
+    "template in use": (
+        "template <class T> struct Box { int get() { return this->missing; } }; "
+        "int x = Box<int>().get();",
+        "no member named 'missing'",
+    ),
+    "jump past a destructor's object": (
+        "struct Guard { Guard(int); ~Guard(); };\nvoid f() { goto end; Guard guard(1); end:; }",
+        "cannot jump",
+    ),
     "exception": ("__global__ void k() { throw 1; }", "cannot use 'throw'"),
     "launch from a kernel": (
         "__global__ void child() {}\n__global__ void k() { child<<<1, 1>>>(); }",

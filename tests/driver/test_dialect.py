@@ -51,6 +51,64 @@ PROGRAMS = {
           *out = extent.y + count<14>(false);
         }
     """,
+    "shared object of any class, anywhere": """
+        struct Counted { int n; __device__ ~Counted() { n = -1; } };
+        template <class T> struct Cell { T n = 0; };
+        namespace outer { __shared__ Cell<int> cell; }
+        template <class T> __device__ void* place() { __shared__ Cell<T> cell; return &cell; }
+        __device__ int& counted() { __shared__ Counted one; return one.n; }
+        __global__ void fill(int* out) {
+          *(short*)place<short>() = 2, outer::cell.n = 10, counted() = 30;
+          *out = *(short*)place<short>() + outer::cell.n + counted();
+        }
+    """,
+    "templates that are checked late": """
+        __device__ int choose(double) { return 2; }
+        template <class T> __device__ int sound(T x) { return choose(1) * x; }
+        __device__ int choose(int) { return 1000; }
+        template <class T> struct Box {
+          int unused() { return this->missing; }
+          __device__ int get(T x) { return declaredLater(x); }
+        };
+        __device__ int declaredLater(int x) { return x + 2; }
+        __global__ void fill(int* out) { *out = Box<int>().get(sound(20)); }
+    """,
+    "explicit instantiation": """
+        template <class T> __global__ void kernel(T*) {}
+        template <class T> __device__ T* same(T* p) { return p; }
+        template <class T> __host__ __device__ T twice(T x) { return 2 * x; }
+        #define MAKE(T) template void kernel<T>(T*); template T* same(T*);
+        MAKE(int) MAKE(float)
+        template int twice<int>(int);
+        __global__ void fill(int* out) { *same(out) = twice(21); }
+    """,
+    "jump past an initialisation": """
+        __global__ void fill(int* out) {
+          switch (blockDim.x) {
+            case 0: int unused = 1;
+            case 1: *out = 42;
+          }
+          if (threadIdx.x == 0) goto done;
+          dim3 extent(7);
+          *out = extent.x;
+        done:;
+        }
+    """,
+    "a variable named by a string": """
+        __constant__ int most;
+        static __device__ char rest[4] = {'m', 'o', 's', 't'};
+        __global__ void fill(int* out) { *out = most + rest[0] + rest[1]; }
+        #include <cuda.h>
+        struct Setup {
+          Setup() {
+            const int forty = 40;
+            assert(int(cudaMemcpyToSymbol("most", &forty, 4)) == CUDA_SUCCESS);
+            cudaMemcpyToSymbol("rest", "\\1", 1);
+            cudaMemcpyToSymbol(rest, "\\1", 1, 1);
+            assert(cudaMemcpyToSymbol("none", &forty, 4) == cudaErrorInvalidSymbol);
+          }
+        } setup;
+    """,
     "stray pragma, narrowing and register": """
         __global__ void fill(int* out) {
         #pragma unroll
@@ -96,6 +154,19 @@ def test_overloads_for_each_side_stay_apart(project):
 def test_host_integers_wrap(project):
     project.write("a.cu", 'int main(int n, char**) { printf("%d", n + INT_MAX < n); }')
     assert project.output_of("a.cu", "-O3") == "1"
+
+
+def test_host_rounds_to_bfloat(project):
+    project.write(
+        "a.cu",
+        """
+        int main(int n, char**) {
+          const __bf16 tie = n * 257.0f, above = n * 257.000000001;
+          printf("%g %g", double(float(tie)), double(float(above)));
+        }
+        """,
+    )
+    assert project.output_of("a.cu") == "256 258"
 
 
 def test_split_launch_brackets(project):

@@ -81,7 +81,7 @@ def test_headers_of_an_nvidia_toolkit_are_passed_over(project):
     project.write("toolkit/crt/host_config.h", "")
     project.write("toolkit/cuda.h", "#error the wrong header\n")
     project.write("first.h", "#include <cuda.h>\n")
-    assert expand(project, "CUDA_VERSION", "-Itoolkit", "-include", "first.h") == "12000"
+    assert expand(project, "CUDA_VERSION", "-Itoolkit", "-include", "first.h") == "12020"
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ def test_random_transfers(program, backend, run_on):
 
 def test_cpu_threads_are_the_multiprocessors(program, run_on):
     result = run_on("cpu", program, "properties", env={"SMELT_CPU_THREADS": 3})
-    assert result.stdout.split()[:3] == ["12000", "7.0", "3"]
+    assert result.stdout.split()[:3] == ["12020", "7.0", "3"]
 
 
 def test_software_vulkan_is_not_the_default(program, run_on):

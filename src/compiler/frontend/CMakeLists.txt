@@ -4,6 +4,7 @@ find_library(SMELT_CLANG_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT
 add_library(smelt_frontend STATIC
   clang_arguments.cpp
   clang_pass.cpp
+  concessions.cpp
   dependency_recorder.cpp
   device_build.cpp
   device_declval.cpp

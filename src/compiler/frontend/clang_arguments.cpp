@@ -71,7 +71,7 @@ void addLeniency(Arguments& arguments, Language language) {
 void addCuda(Arguments& arguments, const CompileJob& job) {
   add(arguments, {"-nocudainc", "-nocudalib", "--cuda-gpu-arch=sm_70", "--cuda-feature=+ptx80",
                   // An installed NVIDIA toolkit must not change the result.
-                  "--cuda-path=/dev/null", "-Xclang", "-target-sdk-version=12.0",
+                  "--cuda-path=/dev/null", "-Xclang", "-target-sdk-version=12.2",
                   "-fno-strict-aliasing", "-Wno-unknown-cuda-version", "-D__CUDACC__",
                   "-D__CUDA_ARCH_LIST__=700", "-include", "smelt/prelude.h"});
   if (job.device.fastMath) add(arguments, {"-D__SMELT_FAST_MATH__"});
@@ -95,7 +95,7 @@ Arguments commandLine(const CompileJob& job, const Arguments& flags, const Argum
                          "-D__SMELT__",
                          "-D__NVCC__",
                          "-D__CUDACC_VER_MAJOR__=12",
-                         "-D__CUDACC_VER_MINOR__=0",
+                         "-D__CUDACC_VER_MINOR__=2",
                          "-D__CUDACC_VER_BUILD__=0"};
   addLeniency(arguments, job.language);
   if (job.language == Language::Cuda) addCuda(arguments, job);

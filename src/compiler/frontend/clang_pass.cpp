@@ -9,12 +9,15 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/thread.h>
 
+#include "compiler/frontend/concessions.h"
 #include "compiler/frontend/dependency_recorder.h"
 #include "compiler/frontend/device_declval.h"
 #include "compiler/frontend/diagnostic_log.h"
@@ -95,14 +98,21 @@ class GenerateIr : public clang::ASTFrontendAction {
   explicit GenerateIr(llvm::LLVMContext& context) : context_(context) {}
 
   clang::CodeGenerator& generator() const { return *generator_; }
+  void grant(Concessions& concessions) { concessions_ = &concessions; }
+  const std::vector<clang::Token>& tokens() const { return tokens_; }
   void exportDeviceFunctions() { consumers_.push_back(createFunctionExporter()); }
 
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef file) override {
+    concessions_->applyTo(compiler);
     if (compiler.getLangOpts().CUDA) {
       adoptNvccDialect(compiler);
+      consumers_.push_back(createDialectConsumer());
       consumers_.push_back(createDeclvalAdapter());
+    }
+    if (compiler.getLangOpts().CUDAIsDevice && compiler.getPreprocessorOpts().DetailedRecord) {
+      keepTokens(compiler.getPreprocessor());
     }
     auto generator = clang::CreateLLVMCodeGen(compiler, file, context_);
     generator_ = generator.get();
@@ -112,6 +122,7 @@ class GenerateIr : public clang::ASTFrontendAction {
 
  private:
   llvm::LLVMContext& context_;
+  Concessions* concessions_ = nullptr;
   clang::CodeGenerator* generator_ = nullptr;
   std::vector<std::unique_ptr<clang::ASTConsumer>> consumers_;
 };
@@ -135,6 +146,7 @@ class PrintPreprocessed : public clang::PreprocessorFrontendAction {
 }  // namespace
 
 struct ClangPass::State {
+  Concessions concessions;
   DiagnosticLog log;
   std::shared_ptr<DependencyRecorder> recorder = std::make_shared<DependencyRecorder>();
   llvm::LLVMContext context;
@@ -175,16 +187,21 @@ struct ClangPass::State {
 
 ClangPass::ClangPass(const std::vector<std::string>& commandLine,
                      llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk)
-    : state_(std::make_unique<State>()) {
+    : commandLine_(commandLine), disk_(std::move(disk)) {
   initialiseTargets();
-  auto invocation = state_->interpret(commandLine);
+  restart();
+}
+
+void ClangPass::restart() {
+  state_ = std::make_unique<State>();
+  auto invocation = state_->interpret(commandLine_);
   if (!invocation) return;
   // LLVM's timers are global, and two passes run at once.
   invocation->getCodeGenOpts().TimePasses = false;
   state_->log.options() = invocation->getDiagnosticOpts();
   state_->compiler = std::make_unique<clang::CompilerInstance>(std::move(invocation));
   clang::CompilerInstance& compiler = *state_->compiler;
-  auto files = state_->recorder->watch(std::move(disk));
+  auto files = state_->recorder->watch(disk_);
   compiler.createVirtualFileSystem(compiler.getLangOpts().CUDA ? joinLaunchBrackets(files) : files);
   compiler.createDiagnostics(&state_->log, /*ShouldOwnClient=*/false);
   compiler.addDependencyCollector(state_->recorder);
@@ -200,8 +217,16 @@ bool ClangPass::preprocess(llvm::raw_ostream& text) {
 }
 
 bool ClangPass::parse(bool exportsDeviceFunctions) {
-  if (exportsDeviceFunctions) state_->generateIr.exportDeviceFunctions();
-  if (!state_->run(state_->generateIr)) return false;
+  while (true) {
+    state_->generateIr.grant(state_->concessions);
+    if (exportsDeviceFunctions) state_->generateIr.exportDeviceFunctions();
+    if (state_->run(state_->generateIr)) break;
+    Concessions learnt = state_->concessions;
+    if (!state_->compiler || !learnt.learnFrom(*state_->compiler, state_->log.errors()))
+      return false;
+    restart();
+    state_->concessions = std::move(learnt);
+  }
   repairManagedAddresses(module());
   return true;
 }
@@ -211,6 +236,8 @@ llvm::Module& ClangPass::module() { return *state_->generateIr.generator().GetMo
 clang::ASTContext& ClangPass::context() { return state_->compiler->getASTContext(); }
 
 clang::Sema& ClangPass::sema() { return state_->compiler->getSema(); }
+
+const std::vector<clang::Token>& ClangPass::tokens() const { return state_->generateIr.tokens(); }
 
 const clang::Decl* ClangPass::declarationOf(llvm::StringRef symbol) const {
   return state_->generateIr.generator().GetDeclForMangledName(symbol);

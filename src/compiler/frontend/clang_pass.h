@@ -14,6 +14,7 @@ namespace clang {
 class ASTContext;
 class Decl;
 class Sema;
+class Token;
 }  // namespace clang
 
 namespace llvm {
@@ -38,6 +39,9 @@ class ClangPass {
   llvm::Module& module();
   clang::ASTContext& context();
   clang::Sema& sema();
+  /// What the parser read of the user's files, with macros expanded. Only a device pass that keeps
+  /// a record of preprocessing has them.
+  const std::vector<clang::Token>& tokens() const;
   const clang::Decl* declarationOf(llvm::StringRef symbol) const;
 
   /// Runs the passes that the command line's -O asks for.
@@ -54,6 +58,11 @@ class ClangPass {
 
  private:
   struct State;
+
+  void restart();
+
+  std::vector<std::string> commandLine_;
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk_;
   std::unique_ptr<State> state_;
 };
 

@@ -66,8 +66,15 @@ void DiagnosticLog::BeginSourceFile(const clang::LangOptions& language,
 void DiagnosticLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                                      const clang::Diagnostic& diagnostic) {
   DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
+  const Remark remark = {diagnostic.getID(), diagnostic.getLocation()};
+  if (level != clang::DiagnosticsEngine::Note) {
+    followsError_ = level >= clang::DiagnosticsEngine::Error;
+    if (followsError_) errors_.push_back({remark, {}});
+  } else if (followsError_) {
+    errors_.back().notes.push_back(remark);
+  }
   if (level != clang::DiagnosticsEngine::Note || entries_.empty()) {
-    entries_.push_back({identityOf(diagnostic, level >= clang::DiagnosticsEngine::Error), ""});
+    entries_.push_back({identityOf(diagnostic, followsError_), ""});
     // The entry before may never be shown, so this one must spell out its own include stack.
     if (language_ != nullptr) printer_.BeginSourceFile(*language_, preprocessor_);
   }

@@ -14,9 +14,18 @@ namespace smelt {
 
 class DiagnosticLog : public clang::DiagnosticConsumer {
  public:
+  struct Remark {
+    unsigned id = 0;
+    clang::SourceLocation place;
+  };
+  struct Error : Remark {
+    std::vector<Remark> notes;
+  };
+
   DiagnosticLog() : stream_(rendered_), printer_(stream_, options_) {}
 
   clang::DiagnosticOptions& options() { return options_; }
+  const std::vector<Error>& errors() const { return errors_; }
 
   /// Prints and forgets what is held, except what `shown` lists; then adds to that list.
   void flush(llvm::raw_ostream& out, std::set<std::string>& shown);
@@ -34,6 +43,8 @@ class DiagnosticLog : public clang::DiagnosticConsumer {
   };
 
   std::vector<Entry> entries_;
+  std::vector<Error> errors_;
+  bool followsError_ = false;
   const clang::LangOptions* language_ = nullptr;
   const clang::Preprocessor* preprocessor_ = nullptr;
   clang::DiagnosticOptions options_;

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include <clang/AST/ASTConsumer.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Basic/DiagnosticSema.h>
@@ -116,24 +117,31 @@ void adaptFunction(clang::Sema& sema, FunctionDecl& function) {
   }
 }
 
-bool hasConstructorToRun(clang::Sema& sema, const clang::VarDecl& variable) {
+bool mayRunCodeToExist(clang::Sema& sema, const clang::VarDecl& variable) {
   const clang::QualType type = variable.getType();
-  return type->isRecordType() && !type->isDependentType() &&
-         sema.isCompleteType(variable.getLocation(), type) &&
-         type->getAsCXXRecordDecl()->hasNonTrivialDefaultConstructor();
+  if (type->isDependentType()) return variable.isLocalVarDecl() && !type->isArrayType();
+  if (!type->isRecordType() || !sema.isCompleteType(variable.getLocation(), type)) return false;
+  const clang::CXXRecordDecl& record = *type->getAsCXXRecordDecl();
+  return record.hasNonTrivialDefaultConstructor() || record.hasNonTrivialDestructor();
 }
 
-/// nvcc takes a __shared__ variable of a type with a constructor, and leaves it uninitialised.
+/// nvcc takes a __shared__ variable of a type with a constructor or destructor, and runs neither.
 void adaptVariable(clang::Sema& sema, clang::VarDecl& variable) {
   if (!variable.hasAttr<clang::CUDASharedAttr>() || variable.hasExternalStorage()) return;
   clang::ASTContext& context = variable.getASTContext();
   const clang::QualType type = variable.getType();
   if (type->isArrayType() && !type->getBaseElementTypeUnsafe()->isScalarType()) {
     variable.addAttr(clang::LoaderUninitializedAttr::CreateImplicit(context));
-  } else if (variable.isLocalVarDecl() && hasConstructorToRun(sema, variable)) {
+  } else if (mayRunCodeToExist(sema, variable)) {
     // Clang refuses the attribute above on a single object. It builds no initialiser for an alias
     // either, and its code generator does not look for that attribute on a local variable.
     variable.addAttr(clang::AliasAttr::CreateImplicit(context, ""));
+    variable.addAttr(clang::NoDestroyAttr::CreateImplicit(context));
+    // Nor does it instantiate an alias's type, unless it is asked for the alignment.
+    if (type->isDependentType()) {
+      variable.addAttr(clang::AlignedAttr::CreateImplicit(context, /*IsAlignmentExpr=*/false,
+                                                          variable.getTypeSourceInfo()));
+    }
   }
 }
 
@@ -175,14 +183,33 @@ class DialectAttribute : public clang::ParsedAttrInfo {
 
 const clang::ParsedAttrInfoRegistry::Add<DialectAttribute> registration("smelt_nvcc_dialect", "");
 
-/// For errors that have no flag, and after which Clang carries on as nvcc does.
+/// The code generator would take adaptVariable's attribute at its word outside a function.
+class AliasRemover : public clang::ASTConsumer {
+ public:
+  bool HandleTopLevelDecl(clang::DeclGroupRef declarations) override {
+    for (clang::Decl* declaration : declarations) visit(*declaration);
+    return true;
+  }
+
+ private:
+  static void visit(clang::Decl& declaration) {
+    if (declaration.hasAttr<clang::CUDASharedAttr>()) declaration.dropAttr<clang::AliasAttr>();
+    if (!llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration)) return;
+    for (clang::Decl* inner : llvm::cast<clang::DeclContext>(declaration).decls()) visit(*inner);
+  }
+};
+
+}  // namespace
+
 void lowerError(clang::DiagnosticsEngine& engine, unsigned error, clang::diag::Severity severity) {
   // An error does not become a warning in one step.
   engine.setSeverity(error, clang::diag::Severity::Ignored, {});
   engine.setSeverity(error, severity, {});
 }
 
-}  // namespace
+std::unique_ptr<clang::ASTConsumer> createDialectConsumer() {
+  return std::make_unique<AliasRemover>();
+}
 
 void adoptNvccDialect(clang::CompilerInstance& compiler) {
   using clang::diag::Severity;

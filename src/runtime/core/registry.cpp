@@ -52,6 +52,17 @@ std::optional<Registry::Entry> Registry::find(Kind kind, const void* hostAddress
   return found->second.front();
 }
 
+const void* Registry::variableNamed(std::string_view name) {
+  const std::scoped_lock lock(mutex_);
+  const void* found = nullptr;
+  for (const auto& [address, entries] : variables_) {
+    if (entries.empty() || demangle(entries.front().name) != name) continue;
+    if (found != nullptr) return nullptr;
+    found = address;
+  }
+  return found;
+}
+
 std::map<std::string, const void*> Registry::managedVariablesOf(const Module* module) {
   const std::scoped_lock lock(mutex_);
   std::map<std::string, const void*> found;

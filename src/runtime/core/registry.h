@@ -6,6 +6,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -46,6 +47,8 @@ class Registry {
   /// Of several modules that share an address, as they do for a template, the first counts.
   void add(Kind kind, const void* hostAddress, Entry entry);
   std::optional<Entry> find(Kind kind, const void* hostAddress);
+  /// Null unless exactly one variable has this name in the source.
+  const void* variableNamed(std::string_view name);
   /// The address of each __managed__ variable of the module, by its name.
   std::map<std::string, const void*> managedVariablesOf(const Module* module);
 

@@ -18,7 +18,7 @@ std::string versionText(const Toolkit& toolkit) {
          ", a CUDA compiler\n"
          "It takes the options of \"nvcc: NVIDIA (R) Cuda compiler driver\",\n"
          "and is not a product of NVIDIA's.\n"
-         "Cuda compilation tools, release 12.0, V12.0.0\n";
+         "Cuda compilation tools, release 12.2, V12.2.0\n";
 }
 
 std::string settingsText(const Toolkit& toolkit) {
