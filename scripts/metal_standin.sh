@@ -1,7 +1,6 @@
 # The Metal stand-in, which runs the Metal backend on Linux. Sourced by ./dev.
 
 standin_runtime=$build/metal_standin/libsmelt.so
-pyobjc_version=13.1
 metal_metadata=$build/metal_standin/metadata
 
 has_metal_standin() { grep -qs '^SMELT_METAL_STANDIN:.*=ON$' "$build/CMakeCache.txt"; }
@@ -15,24 +14,30 @@ set_up_metal_standin() {
   fi
 }
 
-# PyObjC's source archive describes Apple's Metal headers. Its set-up script runs only on macOS, so
-# pip fails after unpacking the archive, and --no-clean keeps what it unpacked.
-fetch_metal_metadata() {
-  local package=pyobjc-framework-Metal wanted=$metal_metadata/$pyobjc_version.fwinfo found
+# PyObjC's source archives describe Apple's headers. Their set-up scripts run only on macOS, so pip
+# fails after unpacking an archive, and --no-clean keeps what it unpacked.
+fetch_framework_metadata() {
+  local package=pyobjc-framework-$1 version=$2 wanted=$metal_metadata/$1-$2.fwinfo found
   if on_macos || [ -f "$wanted" ]; then return; fi
-  say "fetching with pip into $metal_metadata: the source of $package $pyobjc_version"
-  rm -rf "$metal_metadata"
+  say "fetching with pip into $metal_metadata: the source of $package $version"
+  rm -rf "$metal_metadata/pip" "$metal_metadata/$1"-*.fwinfo
   mkdir -p "$metal_metadata/pip"
   TMPDIR=$metal_metadata/pip "$venv/bin/python" -m pip download --no-deps --no-clean \
     --no-build-isolation --no-binary "$package" --dest "$metal_metadata/pip" \
-    "$package==$pyobjc_version" >"$metal_metadata/pip.log" 2>&1 || true
+    "$package==$version" >"$metal_metadata/$1.log" 2>&1 || true
   found=$(find "$metal_metadata/pip" -path '*/metadata/raw/arm64-*.fwinfo' | sort | tail -n 1)
   if [ -n "$found" ]; then
     mv "$found" "$wanted"
   else
-    warn_unless_ci "$package could not be fetched; see $metal_metadata/pip.log"
+    warn_unless_ci "$package could not be fetched; see $metal_metadata/$1.log"
   fi
   rm -rf "$metal_metadata/pip"
+}
+
+fetch_metal_metadata() {
+  fetch_framework_metadata Metal 13.1
+  fetch_framework_metadata MetalPerformanceShaders 12.2.2
+  fetch_framework_metadata MetalPerformanceShadersGraph 12.2.2
 }
 
 # Programs find libsmelt through DT_RUNPATH, which yields to this.

@@ -105,6 +105,18 @@ def run_on(backend, program, *args, env=None, check=True):
     return result
 
 
+def run_on_standin(folder, program, *args, env=None, **settings):
+    """Runs a program with the stand-in's settings in capitals. The result has Metal's `calls`."""
+    require_standin()
+    trace = folder / "calls.txt"
+    trace.write_text("")
+    standin = {f"SMELT_STANDIN_{name}": value for name, value in settings.items()}
+    env = (env or {}) | standin | {"SMELT_STANDIN_TRACE": trace}
+    result = run_on("metal", program, *args, env=env)
+    result.calls = trace.read_text()
+    return result
+
+
 def validate_spirv(folder):
     """Checks the modules that `smeltcc --keep --keep-dir FOLDER` left."""
     validator = shutil.which(os.environ.get("SPIRV_VAL", "spirv-val"))

@@ -44,7 +44,8 @@ typedef struct SmeltMetalWork {
   /// committed that command buffer, as MPS may. It then returns the one that it went on in, which
   /// is of the same queue and not committed, with a reference that the runtime takes over.
   void* (*encode)(void* target, void* state);
-  /// Called once, when the GPU and all graphs are done with the work, or it is refused. May be null.
+  /// Called once, after the GPU and all graphs are done with the work, or if it is refused. May be
+  /// null.
   void (*release)(void* state);
   void* state;
 } SmeltMetalWork;

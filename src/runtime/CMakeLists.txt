@@ -4,8 +4,9 @@ find_path(SPIRV_INCLUDE_DIR spirv/unified1/spirv.hpp REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/backend/metal/[^/]*$")
-file(GLOB metal_sources CONFIGURE_DEPENDS backend/metal/*.mm ../libs/mps/absent.cpp)
-set(SMELT_METAL_SOURCES ${metal_sources} CACHE INTERNAL "The Metal backend")
+file(GLOB metal_sources CONFIGURE_DEPENDS backend/metal/*.mm ../libs/mps/*.cpp ../libs/mps/*.mm)
+list(FILTER metal_sources EXCLUDE REGEX "/absent.cpp$")
+set(SMELT_METAL_SOURCES ${metal_sources} CACHE INTERNAL "The Metal backend, and the route to MPS")
 
 # All but the Metal backend. An object library, so that the unit tests can reach what libsmelt hides.
 add_library(smelt_runtime_objects OBJECT ${sources})
@@ -36,7 +37,9 @@ if(APPLE)
   smelt_add_runtime(smelt_runtime ${SMELT_METAL_SOURCES})
   # The backend checks for macOS 15 itself. A weak link lets it say so on an older system.
   target_compile_options(smelt_runtime PRIVATE -fno-objc-arc)
-  target_link_libraries(smelt_runtime PRIVATE "-weak_framework Metal" "-framework Foundation" objc)
+  target_link_libraries(smelt_runtime PRIVATE "-weak_framework Metal"
+    "-weak_framework MetalPerformanceShaders" "-weak_framework MetalPerformanceShadersGraph"
+    "-framework Foundation" objc)
 else()
   smelt_add_runtime(smelt_runtime backend/metal/absent.cpp ../libs/mps/absent.cpp)
 endif()

@@ -9,7 +9,7 @@ find_library(OBJC_LIBRARY objc HINTS ${gcc_folders} REQUIRED)
 cmake_path(GET OBJC_LIBRARY PARENT_PATH gcc_folder)
 
 # Link it to compile and run Objective-C++ against Metal.
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp api/*.cpp api/*.mm)
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp mps/*.cpp api/*.cpp api/*.mm)
 add_library(smelt_standin OBJECT ${sources})
 target_include_directories(smelt_standin PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(smelt_standin SYSTEM PUBLIC include ${GNUSTEP_INCLUDE_DIR})

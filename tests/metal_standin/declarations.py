@@ -30,14 +30,22 @@ class Clang:
         return [node for node in tree["inner"] if "kind" in node and not node.get("isImplicit")]
 
     def encodings(self, source: str, types: list[str]) -> dict[str, str]:
-        lines = [f"const char e{index}[] = @encode({name});" for index, name in enumerate(types)]
+        lines = ["#define instancetype id"]
+        lines += [f"const char e{index}[] = @encode({name});" for index, name in enumerate(types)]
         code = self.run("\n".join([source, *lines]), "-S", "-emit-llvm", "-o", "-")
         found = re.findall(r'^@e(\d+) = .* c"(.*)\\00"', code, re.MULTILINE)
         return {types[int(index)]: encoding for index, encoding in found}
 
 
-def load_metadata(path: Path) -> dict:
-    return json.loads(re.sub(r"^//.*", "", path.read_text(), flags=re.MULTILINE))["definitions"]
+def load_metadata(paths: list[Path]) -> dict:
+    """The tables of several frameworks, as one."""
+    merged: dict[str, dict] = {}
+    for path in paths:
+        text = re.sub(r"^//.*", "", path.read_text(), flags=re.MULTILINE)
+        for kind, table in json.loads(text)["definitions"].items():
+            if isinstance(table, dict):
+                merged[kind] = table | merged.get(kind, {})
+    return merged
 
 
 def children(node: dict, kind: str) -> list[dict]:

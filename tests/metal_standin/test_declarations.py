@@ -8,16 +8,20 @@ import pytest
 import harness
 from metal_standin.declarations import Clang, Comparison, load_metadata
 
-HEADER = "#import <Metal/Metal.h>\n"
+FRAMEWORKS = ["Metal", "MetalPerformanceShaders", "MetalPerformanceShadersGraph"]
+# It imports the other two.
+HEADER = "#import <MetalPerformanceShadersGraph/MetalPerformanceShadersGraph.h>\n"
 
 
 @pytest.fixture(scope="module")
 def metadata():
     harness.require_standin()
-    files = list((harness.STANDIN / "metadata").glob("*.fwinfo"))
-    if not files:
+    files = [
+        path for name in FRAMEWORKS for path in harness.STANDIN.glob(f"metadata/{name}-*.fwinfo")
+    ]
+    if len(files) != len(FRAMEWORKS):
         harness.unavailable("PyObjC's description of Metal is missing; ./dev test fetches it")
-    return load_metadata(files[0])
+    return load_metadata(files)
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +42,9 @@ def test_the_header_agrees_with_pyobjc(clang, metadata):
         "-[MTLComputeCommandEncoder setBytes:length:atIndex:]",
         "-[MTLCompileOptions setMathMode:]",
         "+[MTLCaptureManager sharedCaptureManager]",
+        "-[MPSGraph softMaxWithTensor:axis:name:]",
+        "-[MPSNDArray arrayViewWithShape:strides:]",
+        "MPSDataTypeBFloat16",
         "MTLBuffer.gpuAddress",
         "MTLBuffer<MTLResource>",
         "MTLCommandBufferHandler",

@@ -14,18 +14,9 @@ MIB = 1 << 20
 
 
 @pytest.fixture
-def run(program, run_on, tmp_path):
-    """Runs a scenario with the stand-in's settings in capitals. The result has Metal's `calls`."""
-    harness.require_standin()
-
+def run(program, tmp_path):
     def run_scenario(scenario, env=None, **settings):
-        trace = tmp_path / "calls.txt"
-        trace.write_text("")
-        standin = {f"SMELT_STANDIN_{name}": value for name, value in settings.items()}
-        env = (env or {}) | standin | {"SMELT_STANDIN_TRACE": trace}
-        result = run_on("metal", program, scenario, env=env)
-        result.calls = trace.read_text()
-        return result
+        return harness.run_on_standin(tmp_path, program, scenario, env=env, **settings)
 
     return run_scenario
 

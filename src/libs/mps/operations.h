@@ -60,13 +60,13 @@ struct Function {
 /// d = function(alpha * a b + beta * c + bias), for each matrix of a batch.
 struct Gemm {
   static constexpr Operation operation = Operation::Gemm;
-  Tensor a;     ///< [batch, m, k]; a transposed or column-major matrix differs only in its strides.
-  Tensor b;     ///< [batch, k, n]
-  Tensor c;     ///< [batch, m, n]; it may be `d`.
-  Tensor d;     ///< [batch, m, n]
-  Tensor bias;  ///< Optional, of rank 3, each axis as in `d` or 1.
-  Blend blend;
-  Function function;
+  Tensor a{};  ///< [batch, m, k]; a transposed or column-major matrix differs only in its strides.
+  Tensor b{};  ///< [batch, k, n]
+  Tensor c{};  ///< [batch, m, n]; it may be `d`.
+  Tensor d{};  ///< [batch, m, n]
+  Tensor bias{};  ///< Optional, of rank 3, each axis as in `d` or 1.
+  Blend blend{};
+  Function function{};
 };
 
 /// Which tensor an operation writes: y; or, from y's gradient, that of x or of the filter.
@@ -84,65 +84,65 @@ struct Window {
 struct Convolution {
   static constexpr Operation operation = Operation::Convolution;
   Pass pass = Pass::Forward;
-  Tensor x;       ///< [n, c, spatial...], of rank 3 to 5
-  Tensor filter;  ///< [k, c / groups, spatial...]
-  Tensor y;       ///< [n, k, spatial...]
-  Window window;
+  Tensor x{};       ///< [n, c, spatial...], of rank 3 to 5
+  Tensor filter{};  ///< [k, c / groups, spatial...]
+  Tensor y{};       ///< [n, k, spatial...]
+  Window window{};
   int32_t groups = 1;
   int32_t flipsFilter = 0;  ///< True convolution, and not cross-correlation.
-  Blend blend;
-  Tensor z;     ///< Optional.
-  Tensor bias;  ///< Optional, of y's rank, each axis as in y or 1.
-  Function function;
+  Blend blend{};
+  Tensor z{};     ///< Optional.
+  Tensor bias{};  ///< Optional, of y's rank, each axis as in y or 1.
+  Function function{};
 };
 
 /// Blends `from` into `to`, repeating it along the axes where its size is 1.
 struct Add {
   static constexpr Operation operation = Operation::Add;
-  Tensor from;
-  Tensor to;
-  Blend blend;
+  Tensor from{};
+  Tensor to{};
+  Blend blend{};
 };
 
 /// Blends into `to` the sums of `from` along the axes where the size of `to` is 1.
 struct Sum {
   static constexpr Operation operation = Operation::Sum;
-  Tensor from;
-  Tensor to;
-  Blend blend;
+  Tensor from{};
+  Tensor to{};
+  Blend blend{};
 };
 
 /// A layer of one input. If `dx` is given it is the output, and the others are inputs.
 struct Layer {
-  Tensor x;
-  Tensor y;
-  Tensor dy;
-  Tensor dx;
-  Blend blend;
+  Tensor x{};
+  Tensor y{};
+  Tensor dy{};
+  Tensor dx{};
+  Blend blend{};
 };
 
 enum class PoolingMode : int32_t { Maximum, AverageWithPadding, AverageWithoutPadding };
 
 struct Pooling {
   static constexpr Operation operation = Operation::Pooling;
-  Layer layer;
+  Layer layer{};
   PoolingMode mode = PoolingMode::Maximum;
   int32_t propagatesNan = 0;
   int32_t sizes[3] = {1, 1, 1};  ///< Of the window.
-  Window window;
+  Window window{};
 };
 
-/// The gradients of Sigmoid and Tanh come from y, and the others from x.
+/// The gradients of Sigmoid and Tanh come from y, Elu's from both, and the others from x.
 struct Activation {
   static constexpr Operation operation = Operation::Activation;
-  Layer layer;
-  Function function;
+  Layer layer{};
+  Function function{};
 };
 
 /// Its gradient needs no x.
 struct Softmax {
   static constexpr Operation operation = Operation::Softmax;
-  Layer layer;
+  Layer layer{};
   int32_t isPerInstance = 0;  ///< Over all axes but the first; otherwise over the second.
   int32_t isLogarithm = 0;
 };
@@ -150,43 +150,43 @@ struct Softmax {
 /// Statistics are over the axes where `scale` has the size 1. All but x and y have its shape.
 struct BatchNorm {
   static constexpr Operation operation = Operation::BatchNorm;
-  Tensor x;
-  Tensor y;
-  Tensor scale;
-  Tensor bias;
-  Blend blend;
+  Tensor x{};
+  Tensor y{};
+  Tensor scale{};
+  Tensor bias{};
+  Blend blend{};
   float epsilon = 0;
   int32_t isTraining = 0;
   /// Inference reads these two. Training blends the batch's mean and unbiased variance into them,
   /// if they are given, with `factor` as alpha and 1 - factor as beta.
-  Tensor runningMean;
-  Tensor runningVariance;
+  Tensor runningMean{};
+  Tensor runningVariance{};
   float factor = 0;
-  Tensor savedMean;              ///< An optional output of training.
-  Tensor savedInverseDeviation;  ///< Likewise.
+  Tensor savedMean{};              ///< An optional output of training.
+  Tensor savedInverseDeviation{};  ///< Likewise.
 };
 
 struct BatchNormGradient {
   static constexpr Operation operation = Operation::BatchNormGradient;
-  Tensor x;
-  Tensor dy;
-  Tensor dx;
-  Tensor scale;
-  Tensor scaleGradient;
-  Tensor biasGradient;
-  Blend blend;
-  Blend parameterBlend;
+  Tensor x{};
+  Tensor dy{};
+  Tensor dx{};
+  Tensor scale{};
+  Tensor scaleGradient{};
+  Tensor biasGradient{};
+  Blend blend{};
+  Blend parameterBlend{};
   float epsilon = 0;
-  Tensor savedMean;              ///< Optional.
-  Tensor savedInverseDeviation;  ///< Given with `savedMean`.
+  Tensor savedMean{};              ///< Optional.
+  Tensor savedInverseDeviation{};  ///< Given with `savedMean`.
 };
 
 /// An unscaled transform over all axes but the first, which is the batch. Where one tensor is
 /// Float, the other holds n / 2 + 1 of the last axis's n values.
 struct Fft {
   static constexpr Operation operation = Operation::Fft;
-  Tensor from;
-  Tensor to;
+  Tensor from{};
+  Tensor to{};
   int32_t isInverse = 0;
 };
 

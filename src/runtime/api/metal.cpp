@@ -78,13 +78,8 @@ uint64_t smeltMetalAddress(const void* pointer) {
   const auto address = reinterpret_cast<uint64_t>(pointer);
   return askOr(address, [&] {
     const std::shared_ptr<Context> context = currentContext();
-    // The end of an array must move with its start.
-    for (const uint64_t back : {0, 1}) {
-      const Location found =
-          context->memory().locate(reinterpret_cast<void*>(address - back), Side::Device);
-      if (found.isInBuffer()) return found.region.address() + back;
-    }
-    return address;
+    Memory& memory = context->memory();
+    return memory.unified().translate(memory.addressForKernels(address));
   });
 }
 

@@ -44,6 +44,7 @@ class Context {
   Modules& modules() { return modules_; }
   KernelMemory& kernelMemory() { return kernelMemory_; }
   TextureReferences& textureReferences() { return textureReferences_; }
+  NamedPaces& namedPaces() { return namedPaces_; }
   Captures& captures() { return captures_; }
   Preferences& preferences() { return preferences_; }
   /// Null unless they are wanted.
@@ -91,6 +92,7 @@ class Context {
   Modules modules_;
   KernelMemory kernelMemory_{*this};
   TextureReferences textureReferences_{*this};
+  NamedPaces namedPaces_{info_};
   const std::shared_ptr<Stream> defaultStream_;
   HandleTable<cudaStream_t, Stream> streams_;
   HandleTable<cudaEvent_t, Event> events_;

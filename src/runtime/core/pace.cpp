@@ -13,6 +13,9 @@ constexpr uint64_t maxGrowth = 16;
 /// Well below what any GPU's memory manages.
 constexpr double bytesPerSecond = 1e10;
 
+/// A program may give each piece of work a name of its own.
+constexpr size_t maxNames = 4096;
+
 }  // namespace
 
 Pace::Pace(const DeviceInfo& info, uint32_t threadsPerBlock)
@@ -33,6 +36,15 @@ void Pace::learn(uint64_t blocks, double seconds, double overrun) {
   // took longer than its batch.
   secondsPerBlock_ = std::min(secondsFor(blocks) + overrun, seconds) / blocks;
   mostBlocksSeen_ = std::max<uint64_t>(mostBlocksSeen_, blocks);
+}
+
+std::shared_ptr<Pace> NamedPaces::of(const std::string& name) {
+  if (info_.batchTimeLimit.count() == 0) return nullptr;
+  const std::scoped_lock lock(mutex_);
+  if (byName_.size() == maxNames && !byName_.contains(name)) byName_.clear();
+  std::shared_ptr<Pace>& pace = byName_[name];
+  if (!pace) pace = std::make_shared<Pace>(info_, threadsPerBlock);
+  return pace;
 }
 
 double Load::seconds() const { return pace ? pace->secondsFor(blocks) : bytes / bytesPerSecond; }

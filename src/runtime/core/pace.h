@@ -1,6 +1,8 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
+#include <unordered_map>
 
 #include "runtime/backend/backend.h"
 
@@ -25,6 +27,23 @@ class Pace {
   const uint64_t waveBlocks_;
   std::atomic<double> secondsPerBlock_;
   std::atomic<uint64_t> mostBlocksSeen_ = 0;
+};
+
+/// The paces of work that has no pipeline of ours, but a name.
+class NamedPaces {
+ public:
+  /// Its threads are counted as blocks of this size.
+  static constexpr uint32_t threadsPerBlock = 256;
+
+  explicit NamedPaces(const DeviceInfo& info) : info_(info) {}
+
+  /// Null unless the device has a batchTimeLimit.
+  std::shared_ptr<Pace> of(const std::string& name);
+
+ private:
+  const DeviceInfo& info_;
+  std::mutex mutex_;
+  std::unordered_map<std::string, std::shared_ptr<Pace>> byName_;
 };
 
 /// How much work a command is.

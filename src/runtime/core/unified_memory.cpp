@@ -25,6 +25,12 @@ void UnifiedMemory::copyOffsetsTo(image::MemoryMap& map) const {
   std::ranges::copy(offsets_, map.offsets);
 }
 
+uint64_t UnifiedMemory::translate(uint64_t address) const {
+  if (version_ == 0 || !isInUnifiedRange(address)) return address;
+  const std::scoped_lock lock(mutex_);
+  return address + offsets_[granuleOf(address)];
+}
+
 std::unique_ptr<Buffer> UnifiedMemory::wrap(const HostPages& pages) {
   if (!isSupported()) {
     failLoudly(cudaErrorNotSupported,

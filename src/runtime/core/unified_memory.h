@@ -23,6 +23,8 @@ class UnifiedMemory {
   /// Grows when an offset changes, and is 0 while kernels need none.
   uint64_t version() const { return version_; }
   void copyOffsetsTo(image::MemoryMap& map) const;
+  /// What a kernel does with those offsets. Any other address stays as it is.
+  uint64_t translate(uint64_t address) const;
 
  private:
   std::unique_ptr<Buffer> wrap(const HostPages& pages);

@@ -1,18 +1,8 @@
 #import "api/objects.h"
 
-#include <vector>
-
 using namespace standin;
 
 NSString* const MTLCommandBufferErrorDomain = @"MTLCommandBufferErrorDomain";
-
-@interface StandInCommandBuffer : StandInObject <MTLCommandBuffer> {
- @public
-  std::shared_ptr<CommandBuffer> core;
-  id<MTLCommandQueue> queue;
-  std::vector<std::shared_ptr<void>> handlers;
-}
-@end
 
 @implementation StandInCommandBuffer
 - (id<MTLCommandQueue>)commandQueue {

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "core/buffer.h"
 #include "core/command_buffer.h"
@@ -50,6 +51,14 @@
 }
 @end
 
+@interface StandInCommandBuffer : StandInObject <MTLCommandBuffer> {
+ @public
+  std::shared_ptr<standin::CommandBuffer> core;
+  id<MTLCommandQueue> queue;
+  std::vector<std::shared_ptr<void>> handlers;
+}
+@end
+
 namespace standin {
 
 inline std::string text(NSString* string) { return string ? string.UTF8String : ""; }
@@ -91,6 +100,10 @@ inline const auto& bufferOf(id object) { return expect<StandInBuffer>(object, "a
 
 inline const auto& residencySetOf(id object) {
   return expect<StandInResidencySet>(object, "a residency set")->core;
+}
+
+inline const auto& commandBufferOf(id object) {
+  return expect<StandInCommandBuffer>(object, "a command buffer")->core;
 }
 
 id<MTLDevice> theDevice();
