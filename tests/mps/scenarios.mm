@@ -225,7 +225,7 @@ void limits() {
     std::printf("%d", multiply(1, 1, maxProductDepth + past));
     std::printf("%d", multiply(1, maxProductSide + past, 1));
     std::printf("%d", multiply(maxProductSide + past, 1, 1));
-    std::printf("%d", convolve(maxChannels + past));
+    std::printf("%d", convolve(maxConvolutionAxis + past));
     std::printf("%d ", addSpread(maxElements + past));
   }
   std::puts(cudaGetErrorName(cudaDeviceSynchronize()));

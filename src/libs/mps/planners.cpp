@@ -176,7 +176,8 @@ const char* add(Plan& plan, Convolution task) {
   if (task.x.rank == 3)
     makePlanar({&task.x, &task.filter, &task.y, &task.z, &task.bias}, task.window);
   need(task.x.rank == 4 || (task.x.rank == 5 && task.pass == Pass::Forward));
-  need(std::max(task.x.sizes[1], task.y.sizes[1]) <= maxChannels);
+  for (const Tensor* tensor : {&task.x, &task.y})
+    need(std::ranges::max(shapeOf(*tensor)) <= maxConvolutionAxis);
   const List filterShape = shapeOf(task.filter);
   SmeltMpsNode node =
       windowNode(task.window, {filterShape.begin() + 2, filterShape.end()}, task.x, task.y);

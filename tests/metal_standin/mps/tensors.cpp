@@ -90,7 +90,8 @@ double larger(double a, double b) { return std::fmax(a, b); }
 Tensor makeTensor(Node node) {
   require(!node.shape.empty() && std::ranges::min(node.shape) >= 1, "the shape ", spell(node.shape),
           " is empty or not static");
-  require(volume(node.shape) <= INT32_MAX, "MPS aborts on a tensor of shape ", spell(node.shape));
+  require(volume(node.shape) < (node.type == Type::ComplexFloat32 ? 1 << 29 : 1 << 30),
+          "MPS aborts on a tensor of shape ", spell(node.shape));
   return std::make_shared<Node>(std::move(node));
 }
 
