@@ -76,3 +76,6 @@ endfunction()
 
 smelt_compile_folder(common)
 smelt_add_library(cublas ALSO_NAMED cublasLt)
+smelt_add_library(cudnn)
+smelt_add_library(curand)
+smelt_add_library(cufft)

@@ -1,0 +1,3 @@
+#include "libs/cufft/steps.cuh"
+
+template void smelt::cufft::launchStep<float>(const Step&, const void*, void*, cudaStream_t);
