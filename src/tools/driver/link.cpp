@@ -57,6 +57,8 @@ Words linkCommand(const Options& options, const Toolkit& toolkit, const std::vec
   command.push_back("-L" + toolkit.libraryFolder.string());
   for (const std::string& folder : options.libraryFolders) command.push_back("-L" + folder);
 
+  // As with nvcc, a library may be named before the files that need it.
+  if (!apple) command.emplace_back("-Wl,--start-group");
   auto object = objects.begin();
   for (const Input& input : options.inputs) {
     if (input.kind == Input::Kind::Library) {
@@ -65,6 +67,7 @@ Words linkCommand(const Options& options, const Toolkit& toolkit, const std::vec
       command.push_back(input.language ? (object++)->string() : input.text);
     }
   }
+  if (!apple) command.emplace_back("-Wl,--end-group");
   if (options.linksRuntime) addRuntime(command, apple);
   // A program that is copied elsewhere finds the runtime that was copied beside it.
   addRunPath(command, apple ? "@loader_path" : "$ORIGIN");
