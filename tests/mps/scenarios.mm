@@ -298,6 +298,26 @@ void fourier() {
   }
 }
 
+/// Two steps of one unit, whose gates have the sums x + h, 2x, -x and 1.
+void recurrent() {
+  float* out = allocate(4);
+  for (const Cell cell : {Cell::Relu, Cell::Lstm}) {
+    const int64_t gates = cell == Cell::Lstm ? 4 : 1;
+    take(Recurrent{.cell = cell,
+                   .isReversed = cell == Cell::Relu,
+                   .x = packed(upload({1, 2}), {2, 1, 1}),
+                   .y = packed(out, {2, 1, 1}),
+                   .inputWeights = packed(upload({1, 2, -1, 0}), {gates, 1}),
+                   .recurrentWeights = packed(upload({1, 0, 0, 0}), {gates, 1}),
+                   .recurrentBias = packed(upload({0, 0, 0, 1}), {gates}),
+                   .hx = packed(upload({4}), {1, 1}),
+                   .hy = packed(out + 2, {1, 1}),
+                   .cy = packed(out + 3, {1, 1})},
+         nullptr);
+    print(out, cell == Cell::Lstm ? 4 : 3);
+  }
+}
+
 void offer() {
   const SmeltMetalWork work = workOf("nothing", [](void*) {});
   std::printf("%d ", multiply(2, 2, 2));
@@ -317,6 +337,7 @@ int main(int count, char** arguments) {
                                                                {"reuse", reuse},
                                                                {"product", product},
                                                                {"fourier", fourier},
+                                                               {"recurrent", recurrent},
                                                                {"offer", offer}};
   @autoreleasepool {
     for (const auto& [name, run] : scenarios) {

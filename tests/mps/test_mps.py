@@ -1,5 +1,6 @@
 """smelt/metal.h and the route to MPS, on the stand-in."""
 
+import math
 import re
 import sys
 
@@ -94,6 +95,18 @@ def test_fourier_transforms(run):
         "1 0 0 -1 -1 0 0 1",
         "1 0 0 1 -1 0 0 -1",
     ]
+
+
+def test_recurrent_layers(run):
+    def sigmoid(value):
+        return 1 / (1 + math.exp(-value))
+
+    states, cell = [4.0], 0.0
+    for x in (1, 2):
+        cell = sigmoid(2 * x) * cell + sigmoid(x + states[-1]) * math.tanh(-x)
+        states.append(sigmoid(1) * math.tanh(cell))
+    lstm = " ".join(f"{value:.3f}".rstrip("0") for value in [*states[1:], states[-1], cell])
+    assert run("recurrent").stdout == f"7 6 7 cudaSuccess\n{lstm} cudaSuccess\n"
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ typedef enum SmeltMpsMethod {
   SmeltMpsReshape,      ///< reshapeTensor:withShape:
   SmeltMpsBroadcast,    ///< broadcastTensor:toShape:
   SmeltMpsPermute,      ///< transposeTensor:permutation:, of the list
+  SmeltMpsSlice,        ///< sliceTensor:dimension:start:length:, of the list
   SmeltMpsReverse,      ///< reverseTensor:axes:
 
   SmeltMpsRelu,        ///< reLUWithTensor:
@@ -58,6 +59,10 @@ typedef enum SmeltMpsMethod {
   SmeltMpsFft,              ///< fastFourierTransformWithTensor:axes:
   SmeltMpsRealToHermitean,  ///< realToHermiteanFFTWithTensor:axes:
   SmeltMpsHermiteanToReal,  ///< HermiteanToRealFFTWithTensor:axes:
+
+  SmeltMpsReluRnn,  ///< singleGateRNNWithSourceTensor:recurrentWeight:inputWeight:bias:initState:
+  SmeltMpsTanhRnn,  ///< The same, with the other activation
+  SmeltMpsLstm,     ///< LSTMWith...initState:initCell:, its states and cells joined along axis 2
 } SmeltMpsMethod;
 
 /// One spatial axis of a convolution or a pooling. The padding is that of each side.
@@ -72,7 +77,7 @@ typedef struct SmeltMpsNode {
   SmeltMpsMethod method;
   uint32_t type;  ///< An MPSDataType.
   float value;
-  int32_t inputs[5];  ///< The numbers of earlier nodes.
+  int32_t inputs[6];  ///< The numbers of earlier nodes.
   int32_t listSize;
   int32_t list[5];
   SmeltMpsAxis x;

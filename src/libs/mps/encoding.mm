@@ -89,6 +89,19 @@ MPSGraphFFTDescriptor* fourier(const SmeltMpsNode& node) {
   return descriptor;
 }
 
+MPSGraphSingleGateRNNDescriptor* singleGate(const SmeltMpsNode& node) {
+  MPSGraphSingleGateRNNDescriptor* descriptor = [MPSGraphSingleGateRNNDescriptor descriptor];
+  [descriptor setActivation:node.method == SmeltMpsReluRnn ? MPSGraphRNNActivationRelu
+                                                           : MPSGraphRNNActivationTanh];
+  return descriptor;
+}
+
+MPSGraphLSTMDescriptor* withCells() {
+  MPSGraphLSTMDescriptor* descriptor = [MPSGraphLSTMDescriptor descriptor];
+  [descriptor setProduceCell:YES];
+  return descriptor;
+}
+
 // NOLINTNEXTLINE(readability-function-size): one case for each method.
 MPSGraphTensor* tensorOf(const SmeltMpsNode& node, const BuiltGraph& built) {
   MPSGraph* graph = built.graph.get();
@@ -108,6 +121,12 @@ MPSGraphTensor* tensorOf(const SmeltMpsNode& node, const BuiltGraph& built) {
       return [graph broadcastTensor:in(0) toShape:list name:nil];
     case SmeltMpsPermute:
       return [graph transposeTensor:in(0) permutation:list name:nil];
+    case SmeltMpsSlice:
+      return [graph sliceTensor:in(0)
+                      dimension:node.list[0]
+                          start:node.list[1]
+                         length:node.list[2]
+                           name:nil];
     case SmeltMpsReverse:
       return [graph reverseTensor:in(0) axes:list name:nil];
     case SmeltMpsRelu:
@@ -185,6 +204,19 @@ MPSGraphTensor* tensorOf(const SmeltMpsNode& node, const BuiltGraph& built) {
       return [graph realToHermiteanFFTWithTensor:in(0) axes:list descriptor:fourier(node) name:nil];
     case SmeltMpsHermiteanToReal:
       return [graph HermiteanToRealFFTWithTensor:in(0) axes:list descriptor:fourier(node) name:nil];
+    case SmeltMpsReluRnn:
+    case SmeltMpsTanhRnn:
+      return [[graph singleGateRNNWithSourceTensor:in(0)
+                                   recurrentWeight:in(1)inputWeight:in(2)bias:in(3)initState
+                                                  :in(4)descriptor:singleGate(node)
+                                              name:nil] objectAtIndex:0];
+    case SmeltMpsLstm: {
+      NSArray* both = [graph LSTMWithSourceTensor:in(0)
+                                  recurrentWeight:in(1)inputWeight:in(2)bias:in(3)initState
+                                                 :in(4)initCell:in(5)descriptor:withCells()
+                                             name:nil];
+      return [graph concatTensors:both dimension:2 name:nil];
+    }
   }
 }
 

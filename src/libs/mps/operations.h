@@ -25,6 +25,7 @@ enum class Operation : int32_t {
   BatchNorm,
   BatchNormGradient,
   Fft,
+  Recurrent,
 };
 
 /// `Other` is any type that MPS lacks, such as double. Arithmetic is always in float.
@@ -188,6 +189,28 @@ struct Fft {
   Tensor from{};
   Tensor to{};
   int32_t isInverse = 0;
+};
+
+enum class Cell : int32_t { Relu, Tanh, Lstm };
+
+/// Inference in one direction of one layer, with no projection or clipping, over sequences that all
+/// have every step. An LSTM has four gates, in the order input, forget, cell, output; others have
+/// one.
+struct Recurrent {
+  static constexpr Operation operation = Operation::Recurrent;
+  Cell cell = Cell::Relu;
+  int32_t isReversed = 0;
+  Tensor x{};                 ///< [steps, batch, inputs]
+  Tensor y{};                 ///< [steps, batch, hidden]
+  Tensor inputWeights{};      ///< [gates * hidden, inputs]
+  Tensor recurrentWeights{};  ///< [gates * hidden, hidden]
+  // The rest are optional.
+  Tensor inputBias{};  ///< [gates * hidden]
+  Tensor recurrentBias{};
+  Tensor hx{};  ///< [batch, hidden], as are the other states.
+  Tensor cx{};
+  Tensor hy{};
+  Tensor cy{};
 };
 
 extern "C" __attribute__((visibility("default"))) bool smeltMpsTake(int32_t version,

@@ -82,7 +82,4 @@ inline Value operator-(Value a, Value b) { return a.plan->apply(SmeltMpsSubtract
 inline Value operator*(Value a, Value b) { return a.plan->apply(SmeltMpsMultiply, {a, b}); }
 inline Value operator/(Value a, Value b) { return a.plan->apply(SmeltMpsDivide, {a, b}); }
 
-/// Adds an operation to the plan, and returns a name for it. In planners.cpp.
-const char* addOperation(Plan& plan, Operation operation, const void* description);
-
 }  // namespace smelt::mps

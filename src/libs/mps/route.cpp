@@ -9,7 +9,8 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "libs/mps/plan.h"
+#include "libs/mps/mapping.h"
+#include "libs/mps/planners.h"
 
 namespace smelt::mps {
 namespace {
@@ -59,6 +60,14 @@ struct Job {
   static void release(void* state) { delete static_cast<Job*>(state); }
 };
 
+template <class Description, class... Others>
+const char* addOneOf(Plan& plan, Operation operation, const void* description) {
+  if (operation == Description::operation)
+    return add(plan, *static_cast<const Description*>(description));
+  if constexpr (sizeof...(Others) > 0) return addOneOf<Others...>(plan, operation, description);
+  throw Declined();
+}
+
 bool isOpen() {
   const char* setting = std::getenv("SMELT_MPS");
   if (setting && std::string_view(setting) == "0") return false;
@@ -71,11 +80,13 @@ bool isOpen() {
 bool smeltMpsTake(int32_t version, Operation operation, const void* description,
                   cudaStream_t stream) {
   static const bool isRouteOpen = isOpen();
-  if (!isRouteOpen || version != formatVersion) return false;
+  if (!isRouteOpen || version != formatVersion || !routeOf(operation)) return false;
   static auto* const cache = new GraphCache;  // Never destroyed: static destructors may compute.
   try {
     Plan plan;
-    const char* name = addOperation(plan, operation, description);
+    const char* name =
+        addOneOf<Gemm, Convolution, Add, Sum, Pooling, Activation, Softmax, BatchNorm,
+                 BatchNormGradient, Fft, Recurrent>(plan, operation, description);
     plan.checkOverlaps();
     const SmeltMetalWork work{name, Job::encode, Job::release,
                               new Job{cache->graphOf(plan.nodes()), plan.arrays()}};

@@ -237,3 +237,25 @@ BOOL MPSSupportsMTLDevice(id<MTLDevice> device) { return device && !settings().i
   return autoreleased([self new]);
 }
 @end
+
+@implementation MPSGraphSingleGateRNNDescriptor
+@synthesize activation;
+
++ (instancetype)descriptor {
+  return autoreleased([self new]);
+}
+
+- (instancetype)init {
+  self = [super init];
+  activation = MPSGraphRNNActivationRelu;
+  return self;
+}
+@end
+
+@implementation MPSGraphLSTMDescriptor
+@synthesize produceCell;
+
++ (instancetype)descriptor {
+  return autoreleased([self new]);
+}
+@end

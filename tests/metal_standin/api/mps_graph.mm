@@ -273,6 +273,50 @@ mps::Bindings bindingsOf(MPSGraphTensorDataDictionary* dictionary) {
   return [self add:mps::hermiteanToReal(tensorOf(x), listOf(axes), fourierOf(descriptor))];
 }
 
+- (MPSGraphTensor*)sliceTensor:(MPSGraphTensor*)x
+                     dimension:(NSUInteger)axis
+                         start:(NSInteger)start
+                        length:(NSInteger)length
+                          name:(NSString*)name {
+  return [self add:mps::slice(tensorOf(x), axis, start, length)];
+}
+
+- (MPSGraphTensor*)concatTensors:(NSArray*)tensors dimension:(NSInteger)axis name:(NSString*)name {
+  require(tensors.count == 2, "only two tensors can be joined");
+  return [self add:mps::concatenate(tensorOf([tensors objectAtIndex:0]),
+                                    tensorOf([tensors objectAtIndex:1]), axis)];
+}
+
+- (NSArray*)singleGateRNNWithSourceTensor:(MPSGraphTensor*)source
+                          recurrentWeight:(MPSGraphTensor*)recurrent
+                              inputWeight:(MPSGraphTensor*)weights
+                                     bias:(MPSGraphTensor*)bias
+                                initState:(MPSGraphTensor*)state
+                               descriptor:(MPSGraphSingleGateRNNDescriptor*)descriptor
+                                     name:(NSString*)name {
+  const bool isTanh =
+      expect<MPSGraphSingleGateRNNDescriptor>(descriptor, "a descriptor").activation ==
+      MPSGraphRNNActivationTanh;
+  const mps::Layer layer = {tensorOf(source), tensorOf(recurrent), tensorOf(weights),
+                            tensorOf(bias), tensorOf(state)};
+  return [NSArray arrayWithObject:[self add:mps::singleGateRnn(layer, isTanh)]];
+}
+
+- (NSArray*)LSTMWithSourceTensor:(MPSGraphTensor*)source
+                 recurrentWeight:(MPSGraphTensor*)recurrent
+                     inputWeight:(MPSGraphTensor*)weights
+                            bias:(MPSGraphTensor*)bias
+                       initState:(MPSGraphTensor*)state
+                        initCell:(MPSGraphTensor*)cell
+                      descriptor:(MPSGraphLSTMDescriptor*)descriptor
+                            name:(NSString*)name {
+  const bool producesCell = expect<MPSGraphLSTMDescriptor>(descriptor, "a descriptor").produceCell;
+  const mps::Layer layer = {tensorOf(source), tensorOf(recurrent), tensorOf(weights),
+                            tensorOf(bias), tensorOf(state)};
+  const auto [states, cells] = mps::lstm(layer, tensorOf(cell));
+  return [NSArray arrayWithObjects:[self add:states], producesCell ? [self add:cells] : nil, nil];
+}
+
 - (void)encodeToCommandBuffer:(MPSCommandBuffer*)commands
                         feeds:(MPSGraphTensorDataDictionary*)feeds
              targetOperations:(NSArray*)operations

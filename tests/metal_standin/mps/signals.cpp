@@ -1,8 +1,9 @@
-// Convolution, pooling and Fourier transforms.
+// Convolution, pooling, recurrence and Fourier transforms.
 #include <algorithm>
 #include <cmath>
 #include <complex>
 #include <numbers>
+#include <numeric>
 
 #include "core/misuse.h"
 #include "mps/tensors.h"
@@ -132,6 +133,50 @@ void forEachSample(const Sweep& sweep,
             counts[tap.result]);
     }
   }
+}
+
+/// Given one unit's sums, one for each gate, updates its cell and returns its state.
+using Unit = std::function<double(const Data& gates, double& cell)>;
+
+/// [T, N, 2H]: each step's states, and then its cells.
+Tensor recur(const Layer& layer, const Tensor& firstCell, int64_t gates, const Unit& unit) {
+  require(layer.source->shape.size() == 3 && layer.state->shape.size() == 2,
+          "a recurrent layer takes [T, N, I] and a state of [N, H]");
+  const int64_t steps = layer.source->shape[0];
+  const int64_t batch = layer.source->shape[1];
+  const int64_t width = layer.source->shape[2];
+  const int64_t hidden = layer.state->shape[1];
+  require(layer.state->shape[0] == batch && firstCell->shape == layer.state->shape &&
+              layer.recurrent->shape == List{gates * hidden, hidden} &&
+              layer.weights->shape == List{gates * hidden, width} &&
+              layer.bias->shape == List{gates * hidden},
+          "the shapes of a recurrent layer's operands disagree");
+  const auto compute = [=](const Operands& in) {
+    const auto dot = [](const Data& a, int64_t aRow, const Data& b, int64_t bRow, int64_t size) {
+      return std::inner_product(&a[aRow * size], &a[aRow * size] + size, &b[bRow * size], 0.0);
+    };
+    Data states = *in[4];
+    Data cells = *in[5];
+    Data sums(gates);
+    Data out;
+    for (int64_t row = 0; row < steps * batch; ++row) {
+      const int64_t first = row % batch * hidden;
+      for (int64_t at = 0; at < hidden; ++at) {
+        for (int64_t gate = 0; gate < gates; ++gate) {
+          const int64_t line = gate * hidden + at;
+          sums[gate] = dot(*in[0], row, *in[2], line, width) +
+                       dot(states, row % batch, *in[1], line, hidden) + (*in[3])[line];
+        }
+        out.push_back(unit(sums, cells[first + at]));
+      }
+      std::copy(out.end() - hidden, out.end(), &states[first]);
+      out.insert(out.end(), &cells[first], &cells[first] + hidden);
+    }
+    return out;
+  };
+  const auto& [source, recurrent, weights, bias, state] = layer;
+  const std::initializer_list<Tensor> inputs = {source, recurrent, weights, bias, state, firstCell};
+  return makeTensor({"", commonType(inputs), {steps, batch, 2 * hidden}, inputs, compute});
 }
 
 using Complex = std::complex<double>;
@@ -267,6 +312,23 @@ Tensor averagePoolingGradient(const Tensor& gradient, const Tensor& source, cons
                      sweep.source,
                      {gradient, source},
                      compute});
+}
+
+Tensor singleGateRnn(const Layer& layer, bool isTanh) {
+  const Tensor both = recur(layer, layer.state, 1, [=](const Data& gates, double&) {
+    return isTanh ? std::tanh(gates[0]) : std::fmax(gates[0], 0);
+  });
+  return slice(both, 2, 0, layer.state->shape[1], "singleGateRNN");
+}
+
+std::pair<Tensor, Tensor> lstm(const Layer& layer, const Tensor& cell) {
+  const Tensor both = recur(layer, cell, 4, [](const Data& gates, double& kept) {
+    const auto open = [&](int gate) { return 1 / (1 + std::exp(-gates[gate])); };
+    kept = open(1) * kept + open(0) * std::tanh(gates[2]);
+    return open(3) * std::tanh(kept);
+  });
+  const int64_t hidden = cell->shape[1];
+  return {slice(both, 2, 0, hidden, "LSTM"), slice(both, 2, hidden, hidden, "LSTM")};
 }
 
 Tensor fourierTransform(const Tensor& x, const List& axes, Fourier settings) {

@@ -192,6 +192,32 @@ Tensor reverse(const Tensor& x, const List& axes) {
   return gather("reverse", x, x->shape, strides, first);
 }
 
+Tensor slice(const Tensor& x, int64_t axis, int64_t start, int64_t length, const char* name) {
+  axis = checkedAxes(x, {axis})[0];
+  require(start >= 0 && start + length <= x->shape[axis], "a slice overruns ", spell(x->shape));
+  const List strides = packedStrides(x->shape);
+  List shape = x->shape;
+  shape[axis] = length;
+  return gather(name, x, shape, strides, start * strides[axis]);
+}
+
+Tensor concatenate(const Tensor& a, const Tensor& b, int64_t axis) {
+  require(a->shape == b->shape, "only tensors of one shape can be joined");
+  axis = checkedAxes(a, {axis})[0];
+  const int64_t run = volume({a->shape.begin() + axis, a->shape.end()});
+  List shape = a->shape;
+  shape[axis] *= 2;
+  const auto interleave = [=](const Operands& in) {
+    Data out;
+    for (int64_t at = 0; at < std::ssize(*in[0]); at += run) {
+      for (const Data* each : in)
+        out.insert(out.end(), each->begin() + at, each->begin() + at + run);
+    }
+    return out;
+  };
+  return makeTensor({"concat", commonType({a, b}), shape, {a, b}, interleave});
+}
+
 Tensor map(const char* name, const Tensor& x, double (*function)(double)) {
   return elementwise(name, commonType({x}), {x}, [=](const double* in) { return function(in[0]); });
 }

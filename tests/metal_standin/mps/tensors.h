@@ -48,6 +48,9 @@ Tensor reshape(const Tensor& x, const List& shape);
 Tensor broadcast(const Tensor& x, const List& shape);
 Tensor permute(const Tensor& x, const List& order);
 Tensor reverse(const Tensor& x, const List& axes);
+Tensor slice(const Tensor& x, int64_t axis, int64_t start, int64_t length,
+             const char* name = "slice");
+Tensor concatenate(const Tensor& a, const Tensor& b, int64_t axis);
 
 // Operands broadcast as in NumPy.
 Tensor map(const char* name, const Tensor& x, double (*function)(double));
@@ -89,6 +92,18 @@ Tensor maxPooling(const Tensor& source, const Window& window);
 Tensor averagePooling(const Tensor& source, const Window& window, bool includesPadding);
 Tensor averagePoolingGradient(const Tensor& gradient, const Tensor& source, const Window& window,
                               bool includesPadding);
+
+struct Layer {
+  Tensor source;     ///< [T, N, I]
+  Tensor recurrent;  ///< [gates * H, H]
+  Tensor weights;    ///< [gates * H, I]
+  Tensor bias;       ///< [gates * H]
+  Tensor state;      ///< [N, H]
+};
+
+Tensor singleGateRnn(const Layer& layer, bool isTanh);
+/// The states and the cells of all steps.
+std::pair<Tensor, Tensor> lstm(const Layer& layer, const Tensor& cell);
 
 struct Fourier {
   bool isInverse = false;

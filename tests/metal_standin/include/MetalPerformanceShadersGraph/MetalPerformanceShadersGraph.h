@@ -8,6 +8,9 @@ MTL_ENUM(NSUInteger, MPSGraphPaddingStyle){MPSGraphPaddingStyleExplicit = 0};
 
 MTL_ENUM(NSUInteger, MPSGraphFFTScalingMode){MPSGraphFFTScalingModeNone = 0};
 
+MTL_ENUM(NSUInteger, MPSGraphRNNActivation){MPSGraphRNNActivationRelu = 1,
+                                            MPSGraphRNNActivationTanh = 2};
+
 MTL_ENUM(NSUInteger, MPSGraphTensorNamedDataLayout){
     MPSGraphTensorNamedDataLayoutNCHW = 0,
     MPSGraphTensorNamedDataLayoutOIHW = 2,
@@ -119,6 +122,24 @@ MTL_EXPORT
 @end
 
 MTL_EXPORT
+@interface MPSGraphSingleGateRNNDescriptor : MPSGraphObject {
+ @private
+  MPSGraphRNNActivation activation;
+}
+@property(nonatomic) MPSGraphRNNActivation activation;
++ (instancetype)descriptor;
+@end
+
+MTL_EXPORT
+@interface MPSGraphLSTMDescriptor : MPSGraphObject {
+ @private
+  BOOL produceCell;
+}
+@property(nonatomic) BOOL produceCell;
++ (instancetype)descriptor;
+@end
+
+MTL_EXPORT
 @interface MPSGraph : MPSGraphObject
 - (MPSGraphTensor*)placeholderWithShape:(MPSShape*)shape
                                dataType:(MPSDataType)type
@@ -224,6 +245,27 @@ MTL_EXPORT
                                            axes:(NSArray<NSNumber*>*)axes
                                      descriptor:(MPSGraphFFTDescriptor*)descriptor
                                            name:(NSString*)name;
+- (MPSGraphTensor*)sliceTensor:(MPSGraphTensor*)x
+                     dimension:(NSUInteger)axis
+                         start:(NSInteger)start
+                        length:(NSInteger)length
+                          name:(NSString*)name;
+- (MPSGraphTensor*)concatTensors:(NSArray*)tensors dimension:(NSInteger)axis name:(NSString*)name;
+- (NSArray*)singleGateRNNWithSourceTensor:(MPSGraphTensor*)source
+                          recurrentWeight:(MPSGraphTensor*)recurrent
+                              inputWeight:(MPSGraphTensor*)weights
+                                     bias:(MPSGraphTensor*)bias
+                                initState:(MPSGraphTensor*)state
+                               descriptor:(MPSGraphSingleGateRNNDescriptor*)descriptor
+                                     name:(NSString*)name;
+- (NSArray*)LSTMWithSourceTensor:(MPSGraphTensor*)source
+                 recurrentWeight:(MPSGraphTensor*)recurrent
+                     inputWeight:(MPSGraphTensor*)weights
+                            bias:(MPSGraphTensor*)bias
+                       initState:(MPSGraphTensor*)state
+                        initCell:(MPSGraphTensor*)cell
+                      descriptor:(MPSGraphLSTMDescriptor*)descriptor
+                            name:(NSString*)name;
 - (void)encodeToCommandBuffer:(MPSCommandBuffer*)commands
                         feeds:(MPSGraphTensorDataDictionary*)feeds
              targetOperations:(NSArray*)operations

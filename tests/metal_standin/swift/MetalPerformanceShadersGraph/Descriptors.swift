@@ -17,6 +17,11 @@ public enum MPSGraphFFTScalingMode: UInt {
     case none = 0
 }
 
+public enum MPSGraphRNNActivation: UInt {
+    case relu = 1
+    case tanh = 2
+}
+
 public enum MPSGraphOptimization: UInt64 {
     case level0, level1
 }
@@ -119,6 +124,24 @@ public class MPSGraphPooling2DOpDescriptor: MPSGraphObject {
     public var includeZeroPadToAverage: Bool {
         get { object.flag("includeZeroPadToAverage") }
         set { object.send("setIncludeZeroPadToAverage:", newValue) }
+    }
+}
+
+public class MPSGraphSingleGateRNNDescriptor: MPSGraphObject {
+    public init() { super.init(Object(new: "MPSGraphSingleGateRNNDescriptor")) }
+
+    public var activation: MPSGraphRNNActivation {
+        get { .init(rawValue: object.send("activation"))! }
+        set { object.send("setActivation:", newValue.rawValue) }
+    }
+}
+
+public class MPSGraphLSTMDescriptor: MPSGraphObject {
+    public init() { super.init(Object(new: "MPSGraphLSTMDescriptor")) }
+
+    public var produceCell: Bool {
+        get { object.flag("produceCell") }
+        set { object.send("setProduceCell:", newValue) }
     }
 }
 

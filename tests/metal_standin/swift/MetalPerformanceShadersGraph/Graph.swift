@@ -249,6 +249,45 @@ public class MPSGraph: MPSGraphObject {
         result("HermiteanToRealFFTWithTensor:axes:descriptor:name:", tensor, axes, descriptor, name)
     }
 
+    public func sliceTensor(
+        _ tensor: MPSGraphTensor, dimension: Int, start: Int, length: Int, name: String?
+    ) -> MPSGraphTensor {
+        result("sliceTensor:dimension:start:length:name:", tensor, dimension, start, length, name)
+    }
+
+    public func concatTensors(_ tensors: [MPSGraphTensor], dimension: Int, name: String?)
+        -> MPSGraphTensor
+    {
+        result("concatTensors:dimension:name:", tensors, dimension, name)
+    }
+
+    public func singleGateRNN(
+        _ source: MPSGraphTensor, recurrentWeight: MPSGraphTensor, inputWeight: MPSGraphTensor?,
+        bias: MPSGraphTensor?, initState: MPSGraphTensor?,
+        descriptor: MPSGraphSingleGateRNNDescriptor, name: String?
+    ) -> [MPSGraphTensor] {
+        results(
+            "singleGateRNNWithSourceTensor:recurrentWeight:inputWeight:bias:initState:descriptor:name:",
+            source, recurrentWeight, inputWeight, bias, initState, descriptor, name)
+    }
+
+    public func LSTM(
+        _ source: MPSGraphTensor, recurrentWeight: MPSGraphTensor, inputWeight: MPSGraphTensor?,
+        bias: MPSGraphTensor?, initState: MPSGraphTensor?, initCell: MPSGraphTensor?,
+        descriptor: MPSGraphLSTMDescriptor, name: String?
+    ) -> [MPSGraphTensor] {
+        results(
+            "LSTMWithSourceTensor:recurrentWeight:inputWeight:bias:initState:initCell:descriptor:name:",
+            source, recurrentWeight, inputWeight, bias, initState, initCell, descriptor, name)
+    }
+
+    private func results(_ selector: String, _ arguments: any Word...) -> [MPSGraphTensor] {
+        let array = object.object(selector, arguments)!
+        return (0..<array.integer("count")).map {
+            MPSGraphTensor(array.object("objectAtIndex:", $0)!)
+        }
+    }
+
     private func result(_ selector: String, _ arguments: any Word...) -> MPSGraphTensor {
         MPSGraphTensor(object.object(selector, arguments)!)
     }

@@ -24,10 +24,14 @@ final class Graph {
         return switch node.method {
         case SmeltMpsPlaceholder: graph.placeholder(shape: list, dataType: type, name: nil)
         case SmeltMpsConstant: graph.constant(Double(node.value), dataType: type)
-        case SmeltMpsCast: graph.cast(a, to: type, name: nil)
+        case SmeltMpsCast: graph.cast(a, to: type, name: "cast")
         case SmeltMpsReshape: graph.reshape(a, shape: list, name: nil)
         case SmeltMpsBroadcast: graph.broadcast(a, shape: list, name: nil)
         case SmeltMpsPermute: graph.transpose(a, permutation: list, name: nil)
+        case SmeltMpsSlice:
+            graph.sliceTensor(
+                a, dimension: list[0].intValue, start: list[1].intValue, length: list[2].intValue,
+                name: nil)
         case SmeltMpsReverse: graph.reverse(a, axes: list, name: nil)
 
         case SmeltMpsRelu: graph.reLU(with: a, name: nil)
@@ -79,6 +83,18 @@ final class Graph {
             graph.realToHermiteanFFT(a, axes: list, descriptor: node.fft, name: nil)
         case SmeltMpsHermiteanToReal:
             graph.HermiteanToRealFFT(a, axes: list, descriptor: node.fft, name: nil)
+
+        case SmeltMpsReluRnn, SmeltMpsTanhRnn:
+            graph.singleGateRNN(
+                a, recurrentWeight: b, inputWeight: c, bias: tensors[inputs[3]],
+                initState: tensors[inputs[4]], descriptor: node.singleGate, name: nil)[0]
+        case SmeltMpsLstm:
+            graph.concatTensors(
+                graph.LSTM(
+                    a, recurrentWeight: b, inputWeight: c, bias: tensors[inputs[3]],
+                    initState: tensors[inputs[4]], initCell: tensors[inputs[5]],
+                    descriptor: node.lstm, name: nil),
+                dimension: 2, name: nil)
         default: fatalError("MPSGraph has no method for the node \(node.method)")
         }
     }
@@ -114,6 +130,18 @@ extension SmeltMpsNode {
             paddingTop: Int(y.padding), paddingBottom: Int(y.padding),
             paddingStyle: .explicit, dataLayout: .NCHW)!
         descriptor.includeZeroPadToAverage = includesPadding != 0
+        return descriptor
+    }
+
+    fileprivate var singleGate: MPSGraphSingleGateRNNDescriptor {
+        let descriptor = MPSGraphSingleGateRNNDescriptor()
+        descriptor.activation = method == SmeltMpsReluRnn ? .relu : .tanh
+        return descriptor
+    }
+
+    fileprivate var lstm: MPSGraphLSTMDescriptor {
+        let descriptor = MPSGraphLSTMDescriptor()
+        descriptor.produceCell = true
         return descriptor
     }
 
