@@ -37,7 +37,12 @@ class Random {
   double uniform(double low, double high) { return low + (high - low) * next() / 4294967296.0; }
 
  private:
-  uint64_t next() { return (state_ = state_ * 6364136223846793005U + 1442695040888963407U) >> 32; }
+  /// SplitMix64, which gives neighbouring seeds unrelated draws.
+  uint64_t next() {
+    uint64_t bits = state_ += 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    return (bits ^ bits >> 27) * 0x94d049bb133111eb >> 32;
+  }
 
   uint64_t state_ = 0;
 };
@@ -104,12 +109,12 @@ struct Array {
 class Case : public Random {
  public:
   Case(const std::string& family, int number)
-      : Random(family + "/" + std::to_string(number)), number(number) {
-    std::printf("%s/%d", family.c_str(), number);
-  }
+      : Random(family + "/" + std::to_string(number)),
+        number(number),
+        choices_(family + "/" + std::to_string(number)) {}
   Case(const Case&) = delete;
   ~Case() {
-    std::printf("%s\n", results_.c_str());
+    std::printf("%s%s\n", choices_.c_str(), results_.c_str());
     std::fflush(stdout);
     for (void* memory : allocations_) must(cudaFree(memory));
   }
@@ -120,7 +125,9 @@ class Case : public Random {
   /// Shows a choice in the case's line.
   template <class Value>
   Value note(const char* name, Value value) {
-    std::printf(" %s=%g", name, static_cast<double>(value));
+    char text[64];
+    std::snprintf(text, sizeof text, " %s=%g", name, static_cast<double>(value));
+    choices_ += text;
     return value;
   }
   int choose(const char* name, int low, int high) { return note(name, between(low, high)); }
@@ -176,7 +183,7 @@ class Case : public Random {
   void close(const Array& result, double tolerance) { close(result.read(), tolerance); }
 
  private:
-  std::string results_;
+  std::string choices_, results_;
   std::vector<void*> allocations_;
 };
 

@@ -24,6 +24,7 @@ struct alignas(Length * sizeof(Value) < 16 ? Length * sizeof(Value) : 16) Run {
 /// An operand's share of one step, in shared memory.
 template <class Value, int Lines, int Depth>
 struct Slab {
+  using Element = Value;
   static constexpr int lines = Lines, depth = Depth;
 
   /// `line` is a multiple of 4.
@@ -42,6 +43,7 @@ class GemmTile {
   static constexpr int rows = Rows, columns = Columns, depth = Depth;
   static constexpr int ownRows = OwnRows, ownColumns = OwnColumns;
   static constexpr int threads = Rows / OwnRows * (Columns / OwnColumns);
+  using Sum = Value;
   using SlabA = Slab<Value, Rows, Depth>;
   using SlabB = Slab<Value, Columns, Depth>;
 

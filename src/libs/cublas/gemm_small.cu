@@ -1,0 +1,73 @@
+// Products in small tiles, whose operands are read element by element.
+#include "libs/cublas/gemm_tiles.cuh"
+
+namespace smelt::libs::blas {
+namespace {
+
+/// Neighbouring threads read along whichever stride is the shorter.
+template <class Slab, int Threads>
+class ElementLoader {
+ public:
+  using Stored = Slab::Element;
+
+  __device__ explicit ElementLoader(const Panel<Stored>& panel) : panel_(panel) {
+    const bool alongDepth = panel.depthStride < panel.lineStride;
+    line_ = alongDepth ? threadIdx.x / threadsPerLine : threadIdx.x % Slab::lines;
+    step_ = alongDepth ? threadIdx.x % threadsPerLine : threadIdx.x / Slab::lines;
+    panel_.first += line_ * panel.lineStride;
+    if (line_ >= panel.lines) panel_.end = 0;
+  }
+
+  __device__ void fetch(int firstDepth) {
+#pragma unroll
+    for (int i = 0; i < count; i++) {
+      const int depth = firstDepth + step_ + i * threadsPerLine;
+      elements_[i] =
+          depth < panel_.end ? panel_.view.load(panel_.first + depth * panel_.depthStride) : 0;
+    }
+  }
+
+  __device__ void stash(Slab& slab) const {
+#pragma unroll
+    for (int i = 0; i < count; i++) slab.at(step_ + i * threadsPerLine, line_) = elements_[i];
+  }
+
+ private:
+  static constexpr int threadsPerLine = Threads / Slab::lines, count = Slab::depth / threadsPerLine;
+
+  Panel<Stored> panel_;
+  int line_, step_;
+  Stored elements_[count];
+};
+
+template <class Value>
+using SmallTile = GemmTile<Value, smallTile, smallTile, 64 / sizeof(Value)>;
+
+template <class Value>
+__global__ void addSlicesKernel(const Gemm product, const void* sums, int slices) {
+  const int area = product.rows * product.columns;
+  BlockNumber block;
+  const int index = block.take(divideUp(area, blockThreads)) * blockThreads + threadIdx.x;
+  if (index >= area) return;
+  const Value* parts = static_cast<const Value*>(sums) + block.rest() * slices * area + index;
+  Value sum = 0;
+  for (int slice = 0; slice < slices; slice++) sum += parts[slice * area];
+  GemmOutput<Value>(product, block.rest()).store(index % product.rows, index / product.rows, sum);
+}
+
+}  // namespace
+
+void multiplyInSmallTiles(const Gemm& product, int slices, cudaStream_t stream) {
+  const auto multiply = [&]<class Value>(Value) {
+    launchTiles<SmallTile<Value>, ElementLoader>(product, slices, stream);
+  };
+  product.d.type == CUDA_R_32I ? multiply(int()) : withValueType(product.d.type, multiply);
+}
+
+void addSlices(const Gemm& product, const void* sums, int slices, cudaStream_t stream) {
+  launch(product.d.type == CUDA_R_64F ? addSlicesKernel<double> : addSlicesKernel<float>,
+         product.batches * divideUp(product.rows * product.columns, blockThreads), blockThreads,
+         stream, product, sums, slices);
+}
+
+}  // namespace smelt::libs::blas
