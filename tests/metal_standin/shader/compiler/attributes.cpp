@@ -2,6 +2,7 @@
 #include <set>
 
 #include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
 #include <clang/AST/GlobalDecl.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
@@ -53,8 +54,10 @@ class MetalAttribute : public clang::ParsedAttrInfo {
       return AttributeApplied;
     }
     // It has no initialiser, which Clang allows only in a declaration.
-    if (name == constantAttribute) {
-      llvm::cast<clang::VarDecl>(declaration)->setStorageClass(clang::SC_Extern);
+    if (auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
+        variable && variable->isFileVarDecl()) {
+      variable->setStorageClass(clang::SC_Extern);
+      variable->setType(variable->getType().withConst());
     }
     declaration->addAttr(clang::AnnotateAttr::CreateImplicit(
         sema.Context, name, &number, takesNumber ? 1 : 0, attribute.getRange()));
@@ -67,9 +70,9 @@ class MetalAttribute : public clang::ParsedAttrInfo {
       return llvm::isa<clang::FunctionDecl>(declaration);
     }
     if (name == memberAttribute) return llvm::isa<clang::FieldDecl>(declaration);
-    if (name != constantAttribute) return llvm::isa<clang::ParmVarDecl>(declaration);
+    if (llvm::isa<clang::ParmVarDecl>(declaration)) return name != constantAttribute;
     const auto* variable = llvm::dyn_cast<clang::VarDecl>(&declaration);
-    return variable != nullptr && variable->isFileVarDecl();
+    return variable != nullptr && variable->isFileVarDecl() && name != bufferAttribute;
   }
 
   // The argument, folded as an annotation needs it. Null unless it is a constant integer.
@@ -99,6 +102,13 @@ uint32_t numberIn(const clang::AnnotateAttr& attribute) {
       .getLimitedValue(UINT32_MAX);
 }
 
+const clang::AnnotateAttr* findNote(const clang::Decl& declaration, llvm::StringRef start) {
+  for (const auto* note : declaration.specific_attrs<clang::AnnotateAttr>()) {
+    if (note->getAnnotation().starts_with(start)) return note;
+  }
+  return nullptr;
+}
+
 class SignatureReader {
  public:
   SignatureReader(clang::ASTContext& context, clang::CodeGenerator& generator)
@@ -108,11 +118,19 @@ class SignatureReader {
     for (const clang::Decl* declaration : scope.noload_decls()) {
       if (const auto* inner = llvm::dyn_cast<clang::NamespaceDecl>(declaration)) read(*inner);
       if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) {
-        if (variable->hasAttr<clang::AnnotateAttr>()) readConstant(*variable);
+        if (findNote(*variable, constantAttribute) != nullptr) {
+          readConstant(*variable);
+        } else if (variable->hasAttr<clang::AnnotateAttr>()) {
+          readGlobal(*variable);
+        }
+      }
+      if (const auto* generic = llvm::dyn_cast<clang::FunctionTemplateDecl>(declaration)) {
+        for (const clang::FunctionDecl* each : generic->specializations()) {
+          if (isKernel(*each) && generic->isThisDeclarationADefinition()) readKernel(*each);
+        }
       }
       const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
-      if (function != nullptr && function->hasAttr<clang::DeviceKernelAttr>() &&
-          function->isThisDeclarationADefinition()) {
+      if (function != nullptr && isKernel(*function) && function->isThisDeclarationADefinition()) {
         readKernel(*function);
       }
     }
@@ -146,10 +164,22 @@ class SignatureReader {
                                      generator_.GetMangledName(&variable).str()});
   }
 
+  void readGlobal(const clang::VarDecl& variable) {
+    taken_.clear();
+    positionLanes_ = 0;
+    require(!variable.hasInit(), variable, "an input has no initialiser");
+    signatures_.globals.push_back(
+        {readParameter(variable), generator_.GetMangledName(&variable).str()});
+  }
+
   void readKernel(const clang::FunctionDecl& function) {
     KernelSignature kernel{.name = function.getQualifiedNameAsString(),
                            .symbol = generator_.GetMangledName(&function).str()};
-    if (const auto* limit = function.getAttr<clang::AnnotateAttr>()) {
+    if (const auto* name = findNote(function, "host_name ")) {
+      kernel.name = name->getAnnotation().split(' ').second;
+    }
+    require(kernelNames_.insert(kernel.name).second, function, "another kernel has the same name");
+    if (const auto* limit = findNote(function, limitAttribute)) {
       kernel.maxTotalThreads = numberIn(*limit);
       require(kernel.maxTotalThreads > 0, function, "the limit on threads must be positive");
     }
@@ -168,7 +198,7 @@ class SignatureReader {
     signatures_.kernels.push_back(std::move(kernel));
   }
 
-  Parameter readParameter(const clang::ParmVarDecl& declaration) {
+  Parameter readParameter(const clang::VarDecl& declaration) {
     const auto attributes = llvm::to_vector(declaration.specific_attrs<clang::AnnotateAttr>());
     require(attributes.size() <= 1, declaration, "a kernel argument has one attribute");
     if (attributes.empty()) return readMemory(declaration);
@@ -190,7 +220,7 @@ class SignatureReader {
     return parameter;
   }
 
-  Parameter readMemory(const clang::ParmVarDecl& declaration) {
+  Parameter readMemory(const clang::VarDecl& declaration) {
     const clang::QualType pointee = declaration.getType()->getPointeeType();
     if (pointee.isNull()) {
       require(false, declaration,
@@ -207,7 +237,7 @@ class SignatureReader {
     return parameter;
   }
 
-  void checkBuiltin(const clang::ParmVarDecl& declaration, uint32_t builtin) {
+  void checkBuiltin(const clang::VarDecl& declaration, uint32_t builtin) {
     const auto [element, lanes] = lanesOf(declaration.getType());
     const bool isScalar = builtin >= abi::firstScalarBuiltin;
     require((element == context_.UnsignedIntTy || element == context_.UnsignedShortTy) &&
@@ -223,12 +253,18 @@ class SignatureReader {
   clang::CodeGenerator& generator_;
   Signatures signatures_;
   std::set<uint32_t> constantIndices_;
+  std::set<std::string> kernelNames_;
   // Of the kernel being read.
   std::set<std::pair<Parameter::Kind, uint32_t>> taken_;
   unsigned positionLanes_ = 0;
 };
 
 }  // namespace
+
+bool isKernel(const clang::FunctionDecl& function) {
+  return function.hasAttr<clang::DeviceKernelAttr>() ||
+         findNote(function, kernelAttribute) != nullptr;
+}
 
 Signatures readSignatures(clang::ASTContext& context, clang::CodeGenerator& generator) {
   SignatureReader reader(context, generator);

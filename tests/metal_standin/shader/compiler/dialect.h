@@ -10,9 +10,11 @@
 
 namespace standin::shader::compiler {
 
-// Respells what no macro can: `coherent`, `vec<bool, N>` and `#pragma METAL`. Lines keep their
-// numbers.
+// Respells what no macro can: `coherent`, `vec<bool, N>`, `#pragma METAL`, kernel templates, and
+// threadgroup variables in those or in inner scopes. Lines keep their numbers.
 std::string respell(const std::string& source);
+
+bool isKernel(const clang::FunctionDecl& function);
 
 // Reports what Clang accepts and MSL does not.
 void checkRules(clang::ASTContext& context);

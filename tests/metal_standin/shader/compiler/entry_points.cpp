@@ -76,17 +76,56 @@ Value* loadArgument(IRBuilder<>& builder, Value* inputs, const Parameter& parame
       type);
 }
 
+void describe(const Parameter& parameter, raw_ostream& description) {
+  if (parameter.kind == Parameter::Builtin) return;
+  const BufferArgument& argument = parameter.argument;
+  description << (parameter.kind == Parameter::Buffer ? "buffer " : "threadgroup ")
+              << argument.index << ' ' << argument.bytes << ' ' << argument.alignment << ' '
+              << argument.name << '\n';
+}
+
+// Each function gets a copy of a built-in input, which it fills by asking the runner.
+void defineGlobal(GlobalVariable& variable, const Parameter& parameter) {
+  Type* type = variable.getValueType();
+  const uint32_t index = parameter.argument.index;
+  if (parameter.kind == Parameter::Threadgroup) {
+    Type* wide = Type::getInt64Ty(variable.getContext());
+    variable.setInitializer(
+        ConstantExpr::getIntToPtr(ConstantInt::get(wide, abi::threadgroupAddress(index)), type));
+    variable.setLinkage(GlobalValue::InternalLinkage);
+    return;
+  }
+  convertUsersOfConstantsToInstructions(&variable);
+  DenseMap<Function*, Value*> copies;
+  for (Use& use : make_early_inc_range(variable.uses())) {
+    auto* user = dyn_cast<Instruction>(use.getUser());
+    if (user == nullptr) continue;
+    Value*& copy = copies[user->getFunction()];
+    if (copy == nullptr) {
+      IRBuilder<> builder(&*user->getFunction()->front().getFirstNonPHIOrDbgOrAlloca());
+      const auto* lanes = dyn_cast<FixedVectorType>(type);
+      copy = builder.CreateAlloca(type);
+      for (unsigned axis = 0; axis < (lanes != nullptr ? lanes->getNumElements() : 1); ++axis) {
+        CallInst* value = callHost(builder, "builtin", builder.getInt32Ty(),
+                                   {builder.getInt32(index), builder.getInt32(axis)});
+        value->setDoesNotAccessMemory();
+        value->addFnAttr(Attribute::WillReturn);
+        builder.CreateStore(builder.CreateTrunc(value, type->getScalarType()),
+                            builder.CreateConstGEP1_32(type->getScalarType(), copy, axis));
+      }
+      copy = builder.CreateAddrSpaceCast(copy, variable.getType());
+    }
+    use.set(copy);
+  }
+}
+
 void addEntry(Function& kernel, const KernelSignature& signature, raw_ostream& description) {
   Function* entry = addFunction(*kernel.getParent(), abi::entryPrefix + Twine(signature.name));
   IRBuilder<> builder(entry->front().getTerminator());
   SmallVector<Value*> arguments;
   for (const auto& [parameter, formal] : zip_equal(signature.parameters, kernel.args())) {
     arguments.push_back(loadArgument(builder, entry->getArg(0), parameter, formal.getType()));
-    if (parameter.kind == Parameter::Builtin) continue;
-    const BufferArgument& argument = parameter.argument;
-    description << (parameter.kind == Parameter::Buffer ? "buffer " : "threadgroup ")
-                << argument.index << ' ' << argument.bytes << ' ' << argument.alignment << ' '
-                << argument.name << '\n';
+    describe(parameter, description);
   }
   builder.CreateCall(&kernel, arguments)->setAttributes(kernel.getAttributes());
 }
@@ -94,7 +133,9 @@ void addEntry(Function& kernel, const KernelSignature& signature, raw_ostream& d
 void placeThreadgroupVariables(Module& module, const Functions& users, raw_ostream& description) {
   uint64_t region = bufferSlots;
   for (GlobalVariable& variable : module.globals()) {
-    if (variable.getAddressSpace() != unsigned(abi::Space::Threadgroup)) continue;
+    if (variable.getAddressSpace() != unsigned(abi::Space::Threadgroup) &&
+        !variable.getName().contains(threadgroupStorage))
+      continue;
     if (!isUsedIn(variable, users)) continue;
     description << "variable " << module.getDataLayout().getTypeAllocSize(variable.getValueType())
                 << ' ' << variable.getAlign().valueOrOne().value() << '\n';
@@ -140,6 +181,10 @@ void addEntryPoints(Module& module, const Signatures& signatures, const Function
     addEntry(*kernel, signature, description);
     const Functions users = calledFrom({kernel, initialiser});
     placeThreadgroupVariables(module, users, description);
+    for (const GlobalInput& input : signatures.globals) {
+      GlobalVariable* variable = module.getNamedGlobal(input.symbol);
+      if (variable != nullptr && isUsedIn(*variable, users)) describe(input.parameter, description);
+    }
     for (const ConstantSignature& constant : signatures.constants) {
       if (!isRequired(module.getNamedGlobal(constant.symbol), users)) continue;
       description << "requires " << constant.constant.index << '\n';
@@ -147,6 +192,10 @@ void addEntryPoints(Module& module, const Signatures& signatures, const Function
   }
   for (const ConstantSignature& constant : signatures.constants) {
     defineConstant(module, constant, description);
+  }
+  for (const GlobalInput& input : signatures.globals) {
+    if (GlobalVariable* variable = module.getNamedGlobal(input.symbol))
+      defineGlobal(*variable, input.parameter);
   }
   Constant* contents = ConstantDataArray::getString(module.getContext(), text);
   publish(*new GlobalVariable(module, contents->getType(), true, GlobalValue::ExternalLinkage,

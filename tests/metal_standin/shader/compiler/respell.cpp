@@ -2,6 +2,7 @@
 #include <vector>
 
 #include <clang/Lex/Lexer.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include "shader/compiler/dialect.h"
 
@@ -43,9 +44,92 @@ const std::vector<Respelling>& respellings() {
   return all;
 }
 
+// The names in a declaration of threadgroup variables, or none if `words` are something else.
+Words variablesIn(llvm::ArrayRef<llvm::StringRef> words) {
+  Words names;
+  int depth = 0;
+  for (size_t index = 1; index < words.size(); ++index) {
+    const llvm::StringRef word = words[index];
+    if (depth == 0 && llvm::is_contained({"*", "&", "=", "(", "{"}, word)) return {};
+    const bool endsName = llvm::is_contained({"[", ",", ";"}, word) && words[index - 1] != "]";
+    if (depth == 0 && endsName && index > 1) names.push_back(words[index - 1]);
+    if (word == ";") return names;
+    // Within brackets, these may be operators.
+    depth += word == "[" ? 100 : word == "]" ? -100 : 0;
+    if (depth < 100) depth += word.count('<') - word.count('>');
+  }
+  return {};
+}
+
+// OpenCL has no kernel templates, and threadgroup variables only in a kernel's outermost scope. So
+// such a kernel becomes a marked function, and such a variable a reference to marked storage.
+class KernelRespeller {
+ public:
+  explicit KernelRespeller(const std::string& source) : source_(source), words_(tokensOf(source)) {}
+
+  std::string run() {
+    for (size_t index = 0; index < words_.size(); ++index) {
+      const llvm::ArrayRef rest = llvm::ArrayRef(words_).drop_front(index);
+      const llvm::StringRef word = rest.front();
+      if (word == "template") inTemplateHead_ = true;
+      if (word == "kernel" && inTemplateHead_) {
+        replace(word, word, "__attribute__((annotate(\"kernel\")))");
+        inTemplate_ = true;
+      }
+      if (rest.size() > 7 && rest.take_front(4).equals({"[", "[", "host_name", "("})) {
+        replace(word, rest[7], "__attribute__((annotate(\"host_name \" " + rest[4].str() + ")))");
+      }
+      if (index > 0 && llvm::is_contained({";", "{", "}"}, words_[index - 1]))
+        respellVariables(rest);
+      depth_ += int{word == "{"} - int{word == "}"};
+      if (word == ";" || word == "{") inTemplateHead_ = false;
+      if (depth_ == 0 && (word == ";" || word == "}")) inTemplate_ = false;
+    }
+    return result_.append(copied_, source_.data() + source_.size());
+  }
+
+ private:
+  void replace(llvm::StringRef first, llvm::StringRef last, const std::string& text) {
+    result_.append(copied_, first.begin()).append(text);
+    copied_ = last.end();
+  }
+
+  void respellVariables(llvm::ArrayRef<llvm::StringRef> statement) {
+    if (depth_ < (inTemplate_ ? 1 : 2)) return;
+    const auto* end = llvm::find(statement, ";");
+    const auto* space = std::find(statement.begin(), end, "threadgroup");
+    const auto isBracket = [](llvm::StringRef word) {
+      return word == "{" || word == "}" || word == "=";
+    };
+    if (space == end || std::any_of(statement.begin(), space, isBracket)) return;
+    const Words names = variablesIn({space, statement.end()});
+    if (names.empty()) return;
+    const std::string storage = threadgroupStorage + std::to_string(count_++);
+    const std::string type = storage + "_t";
+    replace(statement.front(), statement.front().take_front(0), "struct " + type + " { ");
+    replace(*space, *space, "");
+    std::string text = "; }; static __global " + type + " " + storage + ";";
+    for (const llvm::StringRef name : names) {
+      text +=
+          llvm::formatv(" auto& {0} = ((threadgroup {1}*)(ulong)&{2})->{0};", name, type, storage);
+    }
+    replace(*end, *end, text);
+  }
+
+  const std::string& source_;
+  const Words words_;
+  std::string result_;
+  const char* copied_ = source_.data();
+  int depth_ = 0;
+  unsigned count_ = 0;
+  bool inTemplateHead_ = false;
+  bool inTemplate_ = false;
+};
+
 }  // namespace
 
-std::string respell(const std::string& source) {
+std::string respell(const std::string& written) {
+  const std::string source = KernelRespeller(written).run();
   const Words words = tokensOf(source);
   std::string result;
   const char* copied = source.data();

@@ -1,3 +1,4 @@
+#include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
@@ -122,7 +123,12 @@ class Rules : public clang::DynamicRecursiveASTVisitor {
     const LangAS space = variable->getType().getAddressSpace();
     forbid(variable->getStorageClass() == clang::SC_Register, place,
            "'register' is not supported in Metal");
-    if (variable->getType()->isDependentType()) return true;
+    if (variable->getName().starts_with(threadgroupStorage)) {
+      return forbid(!isKernel(*llvm::cast<clang::FunctionDecl>(variable->getDeclContext())), place,
+                    "only a kernel can declare a threadgroup variable");
+    }
+    if (variable->getType()->isDependentType() || variable->hasAttr<clang::AnnotateAttr>())
+      return true;
     return forbid((variable->isFileVarDecl() || variable->getStorageClass() == clang::SC_Static) &&
                       space != LangAS::opencl_constant,
                   place,

@@ -27,7 +27,17 @@ struct ConstantSignature {
   std::string symbol;
 };
 
+// A built-in input or a threadgroup argument at program scope.
+struct GlobalInput {
+  Parameter parameter;
+  std::string symbol;
+};
+
+// What respell() calls the storage of a threadgroup variable that OpenCL would not allow.
+constexpr const char* threadgroupStorage = "__threadgroup_storage";
+
 struct Signatures {
+  std::vector<GlobalInput> globals;
   std::vector<KernelSignature> kernels;
   std::vector<ConstantSignature> constants;
 };

@@ -79,6 +79,7 @@ void connectHostCalls(void* sharedObject) {
   connect(sharedObject, "take_turn", onWorker<&Worker::takeTurn>());
   connect(sharedObject, "barrier", onWorker<&Worker::barrier>());
   connect(sharedObject, "random", onWorker<&Worker::random>());
+  connect(sharedObject, "builtin", onWorker<&Worker::builtin>());
   connectMath(sharedObject);
 }
 

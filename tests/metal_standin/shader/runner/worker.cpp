@@ -117,7 +117,7 @@ void Worker::runThreadgroup(uint64_t index) {
   schedule();
 }
 
-void Worker::runThread(uint32_t index) {
+void Worker::placeThread(uint32_t index) {
   auto& builtins = inputs_.builtins;
   const Size position = positionOf(index, builtins[abi::ThreadsPerThreadgroup]);
   builtins[abi::ThreadPositionInThreadgroup] = position;
@@ -129,7 +129,20 @@ void Worker::runThread(uint32_t index) {
   builtins[abi::ThreadIndexInThreadgroup][0] = index;
   builtins[abi::ThreadIndexInSimdgroup][0] = index % simdWidth;
   builtins[abi::SimdgroupIndexInThreadgroup][0] = index / simdWidth;
+}
+
+void Worker::runThread(uint32_t index) {
+  placeThread(index);
   job_->kernel->entry(&inputs_);
+}
+
+uint32_t Worker::builtin(uint32_t which, uint32_t axis) {
+  // Another thread may have run since this one began.
+  if (job_->kernel->waits &&
+      inputs_.builtins[abi::ThreadIndexInThreadgroup][0] != running_->index) {
+    placeThread(running_->index);
+  }
+  return inputs_.builtins[which][axis];
 }
 
 void Worker::start(Thread& thread, void (*body)(Transfer)) {

@@ -67,6 +67,7 @@ class Worker {
   void takeTurn();
   void barrier();
   uint32_t random();
+  uint32_t builtin(uint32_t which, uint32_t axis);
 
  private:
   using Context = boost::context::detail::fcontext_t;
@@ -100,6 +101,7 @@ class Worker {
 
   // worker.cpp
   void runThreadgroup(uint64_t index);
+  void placeThread(uint32_t index);
   void runThread(uint32_t index);
   void start(Thread& thread, void (*body)(Transfer));
   static void threadBody(Transfer from);

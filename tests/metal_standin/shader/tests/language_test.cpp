@@ -45,6 +45,41 @@ TEST(Language, RefusesWhatCxxHasAndMetalLacks) {
   });
 }
 
+TEST(Language, RefusesMisplacedInputsAndVariables) {
+  expectRefusals({
+      {"float a [[thread_index_in_simdgroup]];", "not valid"},
+      {"void b(bool x) { if (x) { threadgroup int y[2]; } }", "only a kernel"},
+      {"template <int N> kernel void c() {} template kernel void c<1>(); template kernel void "
+       "c<2>();",
+       "same name"},
+  });
+}
+
+TEST(Language, RunsKernelTemplatesWithInputsAtProgramScope) {
+  KernelRun run("");
+  run.library = compile(R"(
+    #include <metal_stdlib>
+    using namespace metal;
+    uint3 place [[thread_position_in_threadgroup]];
+    threadgroup void* constant bound [[threadgroup(0)]];
+    uint mirrored(uint count) { return count - 1 - place.x; }
+    template <typename T, int N> kernel void flip(device T* out [[buffer(0)]]) {
+      if (N > 0) {
+        threadgroup T first[N], second[N];
+        first[place.x] = place.x;
+        second[place.x] = 10;
+        ((threadgroup T*)bound)[place.x] = 100 * place.x;
+        threadgroup_barrier(mem_flags::mem_threadgroup);
+        out[place.x] = first[mirrored(N)] + second[0] + ((threadgroup T*)bound)[mirrored(N)];
+      }
+    }
+    template [[host_name("k")]] kernel void flip<uint, 3>(device uint*);)",
+                        safeMath);
+  EXPECT_EQ(run.results(3, 3), (Words{212, 111, 10}));
+  ASSERT_TRUE(run.library.value);
+  EXPECT_EQ(run.library.value->find("k")->staticThreadgroupBytes, 24U);
+}
+
 TEST(Language, RefusesWrongTypesAndAddressSpaces) {
   expectRefusals({
       {"void a() { double x; }", "'double'"},
