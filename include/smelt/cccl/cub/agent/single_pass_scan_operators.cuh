@@ -15,6 +15,11 @@
 #undef ReduceByKeyScanTileState
 #undef ScanTileState
 
+// For an agent whose whole block declares a look-back, `name(tiles, ...)`, which one warp then
+// calls, `name(total)`. The declaration does the work, and the call only gives the result.
+#define __SMELT_LOOK_BACK_EARLY(name, total, first, ...) \
+  name __VA_OPT__((first, __VA_ARGS__); name.__lookBack(total); name).GetExclusivePrefix()
+
 CUB_NAMESPACE_BEGIN
 
 /// A value for each tile: its total, or for the last of a window the total of all so far.
@@ -88,8 +93,8 @@ struct TilePrefixCallbackOp {
     __syncthreads();
     exclusive_prefix = __storage.__prefix;
     inclusive_prefix = __combine(exclusive_prefix, __total);
-    if (threadIdx.x == 0 && (tile_idx + 1) % __SMELT_WINDOW_BLOCKS == 0)
-      __state.SetInclusive(tile_idx, inclusive_prefix);
+    const bool __isLast = (tile_idx + 1) % __SMELT_WINDOW_BLOCKS == 0 || tile_idx + 1 == gridDim.x;
+    if (threadIdx.x == 0 && __isLast) __state.SetInclusive(tile_idx, inclusive_prefix);
     return exclusive_prefix;
   }
 
