@@ -30,6 +30,13 @@ if(NOT APPLE)
   add_link(lib/stubs/libnvidia-ml.so.1 ../libsmelt.so)
   file(CONFIGURE OUTPUT ${tree}/lib/libcudart.so CONTENT "INPUT(libsmelt_loader.a)\n")
   install(FILES ${tree}/lib/libcudart.so DESTINATION lib)
+  # A CUDA file's OpenMP needs LLVM's library, which serves GCC's code too. A program must not have
+  # both, so a link by GCC with -L of this folder gets LLVM's alone.
+  find_library(SMELT_OPENMP_LIBRARY libomp.so.5)
+  if(SMELT_OPENMP_LIBRARY)
+    file(CONFIGURE OUTPUT ${tree}/lib/libgomp.so CONTENT "INPUT(-l:libomp.so.5)\n")
+    install(FILES ${tree}/lib/libgomp.so DESTINATION lib)
+  endif()
 endif()
 
 foreach(path ${links})

@@ -1,5 +1,7 @@
 """Build systems take an installed Smelt for a CUDA toolkit, even after it has been moved."""
 
+import sys
+
 import pytest
 
 import harness
@@ -49,6 +51,33 @@ def test_link_with_the_hosts_compiler(project, toolkit):
     project.run("c++", "a.o", f"-L{toolkit}/lib64", *libraries)
     assert project.run("./a.out").stdout == "42"
     assert bytes(toolkit) in (project.folder / "a.out").read_bytes()
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="a Mac has no GCC")
+def test_openmp_is_shared_with_gcc(project, toolkit):
+    project.write(
+        "a.cu",
+        """
+        #include <omp.h>
+        int threadBits() {
+          int bits = 0;
+        #pragma omp parallel reduction(+ : bits)
+          bits += 1 << omp_get_thread_num();
+          return bits;
+        }
+        """,
+    )
+    project.write(
+        "main.cpp",
+        """
+        #include <omp.h>
+        int threadBits();
+        int main() { omp_set_num_threads(5); __builtin_printf("%d", threadBits()); }
+        """,
+    )
+    project.run(toolkit / "bin/nvcc", "-c", "a.cu", "-Xcompiler", "-fopenmp")
+    project.run("g++", "-fopenmp", "main.cpp", "a.o", f"-L{toolkit}/lib64", "-lgomp", "-lcudart")
+    assert project.run("./a.out").stdout == "31"
 
 
 def test_cmake_language(project, toolkit):
