@@ -142,8 +142,9 @@ class Writer {
         shader != project_.files.end() && shader->first.starts_with(module_ + "Shaders/");
     std::string text = target(program_.name, host_.swift.hasMain, ofSwift,
                               hasShaders ? ",\n            resources: [.copy(\"Shaders\")]" : "");
-    if (hasCxx_) text += target(cxxTargetOf(program_), hasCxxMain_, ofCxx, "");
-    return text;
+    if (!hasCxx_) return text;
+    return text + target(cxxTargetOf(program_), hasCxxMain_, ofCxx,
+                         objc::targetSettings(program_, host_.cxx));
   }
 
   std::string manifest(const std::string& runtimeTarget) const {
