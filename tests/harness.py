@@ -117,6 +117,11 @@ def run_on_standin(folder, program, *args, env=None, **settings):
     return result
 
 
+def mps_methods(calls):
+    """The methods of MPSGraph in the graphs that a trace of the stand-in shows."""
+    return set(" ".join(re.findall(r"^mps graph=\d+ (.*)", calls, re.MULTILINE)).split())
+
+
 def validate_spirv(folder):
     """Checks the modules that `smeltcc --keep --keep-dir FOLDER` left."""
     validator = shutil.which(os.environ.get("SPIRV_VAL", "spirv-val"))

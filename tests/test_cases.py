@@ -3,6 +3,7 @@
 A line `// flags: ...` in the source adds to the compiler's command line.
 """
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,15 @@ import pytest
 import harness
 
 CASES = Path(__file__).parent / "cases"
+
+# What the stand-in must see these cases ask of MPSGraph.
+MPS_METHODS = {
+    "batchnorm": {"mean", "variance", "normalization", "reductionSum"},
+    "convbwd": {"convolution2DDataGradient", "convolution2DWeightsGradient", "reductionSum"},
+    "convfwd": {"convolution2D"},
+    "gemm": {"matrixMultiplication"},
+    "layers": {"select", "softMax"},
+}
 
 
 def cases():
@@ -44,12 +54,23 @@ def hidden_features(source, backend):
     return [""]
 
 
+def check_both_routes(program, expected):
+    for takes_mps in (1, 0):
+        result = harness.run_on_standin(program.parent, program, env={"SMELT_MPS": takes_mps})
+        assert result.stdout == expected, f"SMELT_MPS={takes_mps}"
+        methods = harness.mps_methods(result.calls)
+        assert methods >= MPS_METHODS[program.name] if takes_mps else not methods
+
+
 @pytest.mark.parametrize("backend", [*harness.TEST_BACKENDS, harness.HARDWARE])
 def test_output(source, program, backend, run_on):
     expected = source.with_suffix(".expected").read_bytes().decode()
     for hidden in hidden_features(source, backend):
         result = run_on(backend, program, env={"SMELT_VULKAN_DISABLE": hidden} if hidden else None)
         assert result.stdout == expected, f"SMELT_VULKAN_DISABLE={hidden}"
+    is_on_standin = backend == "metal" and sys.platform != "darwin"
+    if is_on_standin and source.parent.name == "libs" and source.stem in MPS_METHODS:
+        check_both_routes(program, expected)
 
 
 def test_spirv_is_valid(source, program):

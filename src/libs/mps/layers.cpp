@@ -1,5 +1,6 @@
 // Operations that work element by element, or reduce.
 #include <numbers>
+#include <utility>
 
 #include "libs/mps/planners.h"
 

@@ -3,6 +3,7 @@
 #include <smelt/metal.h>
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 #include "libs/mps/mapping.h"

@@ -1,6 +1,7 @@
 // Each operation as a graph, within the limits and exceptions of mapping.def.
 #pragma once
 
+#include <functional>
 #include <numeric>
 
 #include "libs/mps/plan.h"
