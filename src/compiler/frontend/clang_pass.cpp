@@ -121,6 +121,16 @@ class GenerateIr : public clang::ASTFrontendAction {
   }
 
  private:
+  void keepTokens(clang::Preprocessor& preprocessor) {
+    const clang::SourceManager& sources = preprocessor.getSourceManager();
+    preprocessor.setTokenWatcher([this, &sources](const clang::Token& token) {
+      if (!token.isAnnotation() && !sources.isInSystemHeader(token.getLocation())) {
+        tokens_.push_back(token);
+      }
+    });
+  }
+
+  std::vector<clang::Token> tokens_;
   llvm::LLVMContext& context_;
   Concessions* concessions_ = nullptr;
   clang::CodeGenerator* generator_ = nullptr;
