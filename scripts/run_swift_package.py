@@ -13,18 +13,16 @@ import json
 import os
 import shlex
 import shutil
-import subprocess
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import translated_runtime
+from translated_runtime import BUILD, CLANG, ROOT, link_arguments, run
 
-ROOT = Path(__file__).resolve().parent.parent
 STANDIN = ROOT / "tests" / "metal_standin" / "swift"
-CACHE = ROOT / "build" / "swift_packages"
+CACHE = BUILD / "swift_packages"
 # Each imports those before it.
 FRAMEWORKS = ["Metal", "MetalPerformanceShaders", "MetalPerformanceShadersGraph"]
 RUNTIME = "SmeltRuntime"
@@ -47,14 +45,6 @@ def merged(parts: Iterable[Built]) -> Built:
         list(dict.fromkeys(path for part in parts for path in part.includes)),
         list(dict.fromkeys(path for part in parts for path in part.objects)),
     )
-
-
-def run(*command: object) -> str:
-    """Returns a tool's output. Its warnings are shown only if it fails."""
-    result = subprocess.run([str(word) for word in command], capture_output=True, check=False)
-    if result.returncode != 0:
-        sys.exit((result.stdout + result.stderr).decode(errors="replace"))
-    return result.stdout.decode()
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -234,7 +224,7 @@ class Package:
 
         def build(folder: Path) -> None:
             for index, (source, options) in enumerate(commands):
-                run(translated_runtime.CLANG, *options, "-c", source, "-o", folder / f"{index}.o")
+                run(CLANG, *options, "-c", source, "-o", folder / f"{index}.o")
 
         settings = [(source.relative_to(self.root), options) for source, options in commands]
         folder = cached(target["name"], files_in(self.folder(target)), settings, build)
@@ -257,11 +247,7 @@ class Package:
             if target["name"] != RUNTIME
             for flag in self.flags(target, "linker")
         ]
-        runtime = [
-            word
-            for flag in translated_runtime.link_arguments(self.root)
-            for word in ("-Xclang-linker", flag)
-        ]
+        runtime = [word for flag in link_arguments(self.root) for word in ("-Xclang-linker", flag)]
 
         folder = self.root / ".build" / "standin"
         for target in targets:

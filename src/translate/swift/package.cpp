@@ -28,10 +28,13 @@ std::string list(const std::vector<std::string>& names) {
   return "[" + llvm::join(llvm::map_range(names, quoted), ", ") + "]";
 }
 
-/// Only adapting a unit shows that it must stay precompiled, and then none of it can be Swift. So
+/// Adapting a unit may show that it must stay precompiled, and then none of it can be Swift. So
 /// the program is translated again until no more such units turn up.
 Translation translateHostCode(const Program& program, const Files& support) {
   std::set<std::string> precompiled;
+  for (const Unit& unit : program.units) {
+    if (!unit.whyPrecompiled.empty()) precompiled.insert(unit.path);
+  }
   while (true) {
     Bridge bridge(program, precompiled);
     Translation result{.swift = translateHost(program, deviceCodeOf(program), bridge)};
@@ -137,11 +140,8 @@ class Writer {
     if (hasCxxMain_) ofCxx.push_back(program_.name);
     if (hasCxx_ && !hasCxxMain_) ofSwift.push_back(cxxTargetOf(program_));
 
-    const auto shader = project_.files.lower_bound(module_ + "Shaders/");
-    const bool hasShaders =
-        shader != project_.files.end() && shader->first.starts_with(module_ + "Shaders/");
     std::string text = target(program_.name, host_.swift.hasMain, ofSwift,
-                              hasShaders ? ",\n            resources: [.copy(\"Shaders\")]" : "");
+                              ",\n            resources: [.copy(\"Shaders\")]");
     if (!hasCxx_) return text;
     return text + target(cxxTargetOf(program_), hasCxxMain_, ofCxx,
                          objc::targetSettings(program_, host_.cxx));
