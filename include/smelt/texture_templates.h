@@ -64,7 +64,7 @@ __SMELT_HALF_FORMAT(cudaCreateChannelDescHalf2, 2)
 __SMELT_HALF_FORMAT(cudaCreateChannelDescHalf4, 4)
 #undef __SMELT_HALF_FORMAT
 
-#if defined(__CUDA__) || defined(__HIP__)
+#if defined(__CUDA__) || defined(__HIP__) || defined(__SMELT_TRANSLATED__)
 
 /// The compiler finds these two by their plain names, in a program that gives those no other
 /// meaning.

@@ -1,5 +1,6 @@
 add_library(smelt_driver STATIC
   driver/build.cpp
+  driver/cache.cpp
   driver/command_line.cpp
   driver/device_link.cpp
   driver/failure.cpp
@@ -11,6 +12,7 @@ add_library(smelt_driver STATIC
   driver/link.cpp
   driver/listing.cpp
   driver/make_rule.cpp
+  driver/module.cpp
   driver/option_table.cpp
   driver/process.cpp
   driver/run_cache.cpp
@@ -18,7 +20,7 @@ add_library(smelt_driver STATIC
   driver/translation.cpp
   driver/trial.cpp
 )
-target_link_libraries(smelt_driver PUBLIC smelt_frontend)
+target_link_libraries(smelt_driver PUBLIC smelt_frontend PRIVATE smelt_image)
 set_source_files_properties(driver/toolkit.cpp PROPERTIES
   COMPILE_DEFINITIONS "SMELT_CLANG=\"${SMELT_CLANG}\";SMELT_VERSION=\"${PROJECT_VERSION}\"")
 
@@ -33,6 +35,7 @@ add_executable(smelt
   selftest/report.cpp
   selftest/selftest.cpp
   smelt.cpp
+  translate_commands.cpp
 )
 target_include_directories(smelt PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(smelt PRIVATE smelt_driver smelt_runtime CLI11::CLI11)
+target_link_libraries(smelt PRIVATE smelt_translate smelt_runtime CLI11::CLI11)

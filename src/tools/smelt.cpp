@@ -1,4 +1,5 @@
-// The front door: `smelt run`, `smelt devices` and `smelt selftest`.
+// The front door: `smelt run`, `smelt translate`, `smelt check`, `smelt devices` and `smelt
+// selftest`.
 #include <algorithm>
 #include <iostream>
 
@@ -9,6 +10,7 @@
 #include "tools/driver/failure.h"
 #include "tools/driver/run_cache.h"
 #include "tools/selftest/selftest.h"
+#include "tools/translate_commands.h"
 
 namespace smelt::driver {
 namespace {
@@ -36,6 +38,32 @@ const CLI::App* addSelfTestCommand(CLI::App& app, SelfTest& request) {
   return command;
 }
 
+const CLI::App* addTranslateCommand(CLI::App& app, TranslateRequest& request) {
+  using translate::HostLanguage;
+  CLI::App* command = app.add_subcommand("translate", "Turn a CUDA project into a Metal project");
+  command->add_option("-i,--input", request.input, "A source file, or a folder")->required();
+  command->add_option("-o,--output", request.output.folder, "The project's folder")->required();
+  const auto choose = [&](const std::string& name) {
+    request.output.language = name == "objc" ? HostLanguage::ObjectiveC : HostLanguage::Swift;
+  };
+  command->add_option_function<std::string>("-l,--language", choose, "The host code's language")
+      ->check(CLI::IsMember({"swift", "objc"}))
+      ->default_str("swift");
+  command->add_option("-c,--config", request.config, "A TOML file of settings");
+  command->add_flag("--force", request.output.overwritesEdits,
+                    "Overwrite files that you have edited");
+  return command;
+}
+
+const CLI::App* addCheckCommand(CLI::App& app, TranslateRequest& request) {
+  CLI::App* command =
+      app.add_subcommand("check", "Report what would not port to an Apple GPU, or be slow on one");
+  command->add_option("PATH", request.input, "A source file, or a folder")->required();
+  command->add_option("-c,--config", request.config, "A TOML file of settings, as for translate");
+  command->add_flag("--json", request.asJson, "Print JSON");
+  return command;
+}
+
 int run(int argc, char** argv) {
   const Toolkit toolkit = findToolkit(argv[0]);
   CLI::App app("Runs CUDA programs on the best device present.", "smelt");
@@ -48,6 +76,9 @@ int run(int argc, char** argv) {
           ->footer(
               "FLAGS are those of smeltcc. ARGS go to the program.\n"
               "--capture FILE.gputrace records the run on Metal, for Xcode's GPU profiler.");
+  TranslateRequest translation;
+  const CLI::App* translateCommand = addTranslateCommand(app, translation);
+  const CLI::App* checkCommand = addCheckCommand(app, translation);
   const CLI::App* devicesCommand = app.add_subcommand("devices", "List the devices, default first");
   SelfTest selfTest = {.folder = toolkit.selfTestFolder};
   const CLI::App* selfTestCommand = addSelfTestCommand(app, selfTest);
@@ -62,6 +93,8 @@ int run(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
 
   if (runCommand->parsed()) runProgram(runWords, toolkit);
+  if (translateCommand->parsed()) return runTranslate(translation, toolkit);
+  if (checkCommand->parsed()) return runCheck(translation, toolkit);
   if (selfTestCommand->parsed()) return runSelfTest(selfTest, toolkit);
   if (devicesCommand->parsed()) {
     listDevices(std::cout);

@@ -29,4 +29,7 @@ struct Config {
 /// Paths in the file are relative to its folder. Throws Failure, naming the line.
 Config readConfig(const Path& file);
 
+/// "; did you mean 'WORD'?", or nothing if no word is known.
+std::string suggestNearest(const std::string& word, const std::vector<std::string>& known);
+
 }  // namespace smelt::translate

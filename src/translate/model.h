@@ -20,10 +20,11 @@ struct Place {
 /// One line of a report.
 struct Finding {
   enum class Kind : uint8_t {
-    Error,     ///< It cannot be ported.
-    Slow,      ///< It works, but slowly on an Apple GPU.
-    Emulated,  ///< It works, but not as readable code in the chosen language.
-    Mapped,    ///< It has a direct equivalent.
+    Error,        ///< It cannot be ported.
+    Unsupported,  ///< It is left out, or fails as the program runs.
+    Slow,         ///< It works, but slowly on an Apple GPU.
+    Emulated,     ///< It works, but not as readable code in the chosen language.
+    Mapped,       ///< It has a direct equivalent.
   };
 
   Place place;

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@
 #include "translate/model.h"
 
 namespace clang {
+class FileID;
 class FunctionDecl;
 class SourceLocation;
 class SourceManager;
@@ -40,6 +42,7 @@ struct Kernel {
   const clang::FunctionDecl* host = nullptr;    ///< The definition, in the host's syntax tree.
   const clang::FunctionDecl* device = nullptr;  ///< And in the device's.
   const image::Kernel* compiled = nullptr;      ///< In the unit's module.
+  bool addressIsTaken = false;
   std::optional<ReadableKernel> readable;
   std::string whyCompiled;  ///< Unless it is readable, a clause such as "it calls printf".
 
@@ -62,6 +65,8 @@ struct Unit {
   std::vector<Kernel> kernels;
   std::vector<Variable> variables;
   bool definesMain = false;
+  /// If set, the lists lack something, as they do Thrust's kernels, and only an object can hold it.
+  std::string whyPrecompiled;
 };
 
 /// At most one unit defines main. With none, the program is a library.
@@ -71,9 +76,14 @@ struct Program {
   Path root;     ///< The input's folder.
   Path toolkit;  ///< Smelt's own.
   std::vector<Unit> units;
+  std::set<std::string> usersFiles;  ///< All that are not the system's or Smelt's, as in a Place.
+  bool hasSiblings = false;          ///< Whether the input holds other programs too.
 
   /// The path of a file as in a Place. One from outside the input is put under "external/".
   std::string pathOf(const Path& file) const;
+  bool isUsers(const Path& file) const { return usersFiles.contains(pathOf(file)); }
+  /// The user's files that the unit's host code reads, itself included.
+  std::map<std::string, clang::FileID> filesOf(const Unit& unit) const;
   /// Within a macro, where that is used.
   Place placeOf(clang::SourceLocation location, const clang::SourceManager& sources) const;
 };

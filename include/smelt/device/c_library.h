@@ -2,17 +2,17 @@
 // device code may call.
 #pragma once
 
+#ifdef __CUDA__
 // This must precede <cmath>: a constexpr function there would otherwise count as device code too,
 // and could not be overloaded.
 #include <__clang_cuda_math_forward_declares.h>
-
-#include "attributes.h"
 
 // Clang's wrapper of <new> calls these, so they must precede every C++ header.
 extern "C" {
 __attribute__((device, nothrow, malloc)) void* malloc(__SIZE_TYPE__);
 __attribute__((device, nothrow)) void free(void*);
 }
+#endif
 
 #include <assert.h>
 #include <ctype.h>
@@ -35,6 +35,9 @@ typedef unsigned long ulong;
 #include <new>
 #include <utility>
 
+#include "attributes.h"
+
+#ifdef __CUDA__
 extern "C" {
 /// Clang turns a call of printf into one of vprintf, with the arguments packed in a buffer.
 __attribute__((device)) int printf(const char*, ...);
@@ -66,3 +69,4 @@ __SMELT_INLINE long long clock64() { return __nvvm_read_ptx_sreg_clock64(); }
 
 __SMELT_INLINE __attribute__((noreturn)) void __trap() { __builtin_trap(); }
 __SMELT_INLINE void __brkpt() { __builtin_trap(); }
+#endif

@@ -7,7 +7,7 @@
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -161,6 +161,7 @@ struct ClangPass::State {
   std::shared_ptr<DependencyRecorder> recorder = std::make_shared<DependencyRecorder>();
   llvm::LLVMContext context;
   GenerateIr generateIr{context};
+  clang::SyntaxOnlyAction syntaxOnly;
   std::unique_ptr<clang::CompilerInstance> compiler;  ///< Null if the command line is wrong.
 
   std::shared_ptr<clang::CompilerInvocation> interpret(const std::vector<std::string>& words) {
@@ -225,6 +226,8 @@ bool ClangPass::preprocess(llvm::raw_ostream& text) {
   PrintPreprocessed action(text);
   return state_->run(action);
 }
+
+bool ClangPass::checkSyntax() { return state_->run(state_->syntaxOnly); }
 
 bool ClangPass::parse(bool exportsDeviceFunctions) {
   while (true) {

@@ -34,6 +34,9 @@ class ClangPass {
 
   bool preprocess(llvm::raw_ostream& text);
 
+  /// As Clang alone would, with no concession.
+  bool checkSyntax();
+
   /// Builds module(), and runs no LLVM pass on it.
   bool parse(bool exportsDeviceFunctions = false);
   llvm::Module& module();

@@ -27,17 +27,11 @@ void nameToolkit(llvm::Module& host, llvm::StringRef root) {
   variable->setVisibility(llvm::GlobalValue::HiddenVisibility);
 }
 
-void embedNoImage(llvm::Module& host) {
-  embedImage(host, {});
+void embedWithoutCpuCode(llvm::Module& host, const std::vector<std::byte>& image) {
+  embedImage(host, image);
   llvm::GlobalVariable* table = host.getNamedGlobal(cpuKernelTableName);
   table->setInitializer(llvm::Constant::getNullValue(table->getValueType()));
   table->setLinkage(llvm::GlobalValue::InternalLinkage);
-}
-
-/// Whether an error of lowering is one that another file's definition may cure.
-bool lacksDefinition(const std::string& text) {
-  return text.ends_with("is not defined in this file") ||
-         text.ends_with("that this file does not define");
 }
 
 /// The passes over one file: the host's, and for CUDA the device's.
@@ -59,6 +53,9 @@ class Compilation {
     if (!device_) return host_.parse() && compileHostAlone(object);
     std::optional<DeviceProgram> program = buildKernels(*device_);
     if (!program) return false;
+    if (!program->cpuCode && program->image != image::Image()) {
+      embedWithoutCpuCode(host_.module(), image::encode(program->image));
+    }
     return program->cpuCode ? compileWithKernels(*program, object) : compileHostAlone(object);
   }
 
@@ -74,7 +71,8 @@ class Compilation {
     auto program = lower(linked, /*hasKernels=*/true);
     if (program) return compileWithKernels(*program, object);
     const std::string text = llvm::toString(program.takeError());
-    messages_ << text + (lacksDefinition(text) ? ", nor in another compiled with -rdc\n" : "\n");
+    messages_ << text +
+                     (lacksDeviceDefinition(text) ? ", nor in another compiled with -rdc\n" : "\n");
     return false;
   }
 
@@ -101,7 +99,9 @@ class Compilation {
     }
     flushDiagnostics();
     if (!succeeds(keepDeviceIr(job_, device.module()))) return {};
-    nameToolkit(host_.module(), llvm::sys::path::parent_path(job_.includeFolder));
+    if (!job_.device.options.metalOnly) {
+      nameToolkit(host_.module(), llvm::sys::path::parent_path(job_.includeFolder));
+    }
 
     const std::vector<Registration> registrations = findRegistrations(host_.module());
     checkLayouts(host_, device, registrations);
@@ -109,7 +109,7 @@ class Compilation {
     const bool hasKernels = !registrations.empty();
     auto program = relocatable ? lowerUnit(device, hasKernels) : lower(device.module(), hasKernels);
     if (!succeeds(program.takeError()) || device.failed()) return {};
-    warn(program->warnings);
+    reportWarnings(job_, program->warnings, messages_);
     return std::move(*program);
   }
 
@@ -125,14 +125,14 @@ class Compilation {
     const bool isFinished = static_cast<bool>(program);
     llvm::Error error = llvm::handleErrors(program.takeError(),
                                            [](std::unique_ptr<SourceError> fault) -> llvm::Error {
-                                             if (lacksDefinition(fault->message()))
+                                             if (lacksDeviceDefinition(fault->message()))
                                                return llvm::Error::success();
                                              return {std::move(fault)};
                                            });
     if (error) return error;
     embedUnit(host_.module(), *unit, id, job_.device.options, isFinished);
     if (isFinished) return std::move(*program);
-    embedNoImage(host_.module());
+    embedWithoutCpuCode(host_.module(), {});
     return DeviceProgram();
   }
 
@@ -144,20 +144,10 @@ class Compilation {
            host_.emitObject(object, /*holdsKernels=*/true);
   }
 
-  /// -Werror spares these: nvcc does not give them, and a project that it builds must build here.
-  void warn(const std::vector<std::string>& warnings) {
-    if (llvm::is_contained(job_.flags, "-w")) return;
-    for (const std::string& warning : warnings) messages_ << warning + "\n";
-  }
-
   bool succeeds(llvm::Error error) {
     if (!error) return true;
     flushDiagnostics();
-    llvm::handleAllErrors(
-        std::move(error), [&](const SourceError& fault) { messages_ << fault.message() + "\n"; },
-        [&](const llvm::ErrorInfoBase& fault) {
-          messages_ << job_.source + ": error: " + fault.message() + "\n";
-        });
+    reportError(job_, std::move(error), messages_);
     return false;
   }
 
@@ -174,6 +164,11 @@ class Compilation {
 };
 
 }  // namespace
+
+bool lacksDeviceDefinition(const std::string& text) {
+  return text.ends_with("is not defined in this file") ||
+         text.ends_with("that this file does not define");
+}
 
 std::optional<Dependencies> compile(const CompileJob& job, llvm::raw_pwrite_stream& object,
                                     llvm::raw_ostream& messages) {

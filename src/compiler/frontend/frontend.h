@@ -47,6 +47,9 @@ enum class FileUse : uint8_t {
 /// The files on which a result depends, by path.
 using Dependencies = std::map<std::string, FileUse>;
 
+/// Whether an error of lowering is one that another file's definition may cure.
+bool lacksDeviceDefinition(const std::string& text);
+
 /// Each of these writes its diagnostics to `messages`, and returns nothing after an error.
 std::optional<Dependencies> compile(const CompileJob& job, llvm::raw_pwrite_stream& object,
                                     llvm::raw_ostream& messages);

@@ -39,11 +39,14 @@ struct HostCode {
   std::vector<Finding> findings;
 };
 
-/// The sources need no include path but the runtime's public one, and no define. They are C++ of
-/// `cxxStandard(program)`, or C. Each has been checked by parsing it.
+/// The sources need no include path but the runtime's public one, and no flags but those below.
+/// Each has been checked by parsing it.
 HostCode adaptHostCode(const Program& program, const HostRequest& request);
 
-/// 17 or 20. The runtime is C++20 whatever this is.
-int cxxStandard(const Program& program);
+std::vector<std::string> cxxFlags(const Program& program);
+std::vector<std::string> cFlags();
+
+/// The last arguments of the host code's target in Package.swift, each after a comma.
+std::string targetSettings(const Program& program, const HostCode& code);
 
 }  // namespace smelt::translate::objc

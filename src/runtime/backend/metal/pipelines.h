@@ -10,6 +10,11 @@ namespace smelt::runtime::metal {
 
 using Library = Owned<id<MTLLibrary>>;
 
+/// These two fail loudly, with Metal's message and `name`.
+Library compileLibrary(id<MTLDevice> device, const std::string& source, const std::string& name);
+Owned<id<MTLComputePipelineState>> buildState(id<MTLDevice> device, id<MTLFunction> function,
+                                              uint32_t threads, const std::string& name);
+
 struct MetalPipeline final : Pipeline {
   std::string name;  ///< The kernel's, demangled.
   std::shared_ptr<const Library> library;

@@ -14,23 +14,6 @@ constexpr uint32_t maxInlineBytes = 4 * kibibyte;
              "Metal could not build kernel " + name + ": " + messageOf(error));
 }
 
-Library compile(id<MTLDevice> device, const image::Code& code, const std::string& name) {
-  const Owned options([MTLCompileOptions new]);
-  [options.get() setLanguageVersion:MTLLanguageVersion3_2];
-  // Each of these is fast by default, whatever the other is.
-  [options.get() setMathMode:MTLMathModeSafe];
-  [options.get() setMathFloatingPointFunctions:MTLMathFloatingPointFunctionsPrecise];
-  const std::string source(reinterpret_cast<const char*>(code.bytes.data()), code.bytes.size());
-  NSError* error = nil;
-  Library library([device newLibraryWithSource:toNative(source)
-                                       options:options.get()
-                                         error:&error]);
-  // Warnings come as an error too, but with a library.
-  if (!library) failToBuild(name, error);
-  [library.get() setLabel:toNative(name)];
-  return library;
-}
-
 Owned<id<MTLFunction>> specialise(const MetalPipeline& pipeline, const PipelineRecipe& recipe) {
   const Owned values([MTLFunctionConstantValues new]);
   const auto constants = recipe.constants();
@@ -48,6 +31,39 @@ Owned<id<MTLFunction>> specialise(const MetalPipeline& pipeline, const PipelineR
 
 }  // namespace
 
+Library compileLibrary(id<MTLDevice> device, const std::string& source, const std::string& name) {
+  const Owned options([MTLCompileOptions new]);
+  [options.get() setLanguageVersion:MTLLanguageVersion3_2];
+  // Each of these is fast by default, whatever the other is.
+  [options.get() setMathMode:MTLMathModeSafe];
+  [options.get() setMathFloatingPointFunctions:MTLMathFloatingPointFunctionsPrecise];
+  NSError* error = nil;
+  Library library([device newLibraryWithSource:toNative(source)
+                                       options:options.get()
+                                         error:&error]);
+  // Warnings come as an error too, but with a library.
+  if (!library) failToBuild(name, error);
+  [library.get() setLabel:toNative(name)];
+  return library;
+}
+
+Owned<id<MTLComputePipelineState>> buildState(id<MTLDevice> device, id<MTLFunction> function,
+                                              uint32_t threads, const std::string& name) {
+  const Owned descriptor([MTLComputePipelineDescriptor new]);
+  [descriptor.get() setLabel:toNative(name)];
+  [descriptor.get() setComputeFunction:function];
+  // Otherwise the compiler may spend so many registers that a block does not fit.
+  [descriptor.get() setMaxTotalThreadsPerThreadgroup:roundUp(threads, simdWidth)];
+  [descriptor.get() setThreadGroupSizeIsMultipleOfThreadExecutionWidth:threads % simdWidth == 0];
+  NSError* error = nil;
+  Owned state([device newComputePipelineStateWithDescriptor:descriptor.get()
+                                                    options:MTLPipelineOptionNone
+                                                 reflection:nullptr
+                                                      error:&error]);
+  if (!state) failToBuild(name, error);
+  return state;
+}
+
 std::unique_ptr<Pipeline> PipelineBuilder::build(const PipelineRecipe& recipe) {
   auto pipeline = std::make_unique<MetalPipeline>();
   pipeline->name = demangle(recipe.kernel->name);
@@ -56,20 +72,8 @@ std::unique_ptr<Pipeline> PipelineBuilder::build(const PipelineRecipe& recipe) {
   // The kernel's structure may be padded to its alignment.
   pipeline->inlineBytes = roundUp(recipe.code->inlineArgumentBytes, 16);
   pipeline->threadgroupBytes = recipe.deviceSharedBytes();
-
-  const Owned descriptor([MTLComputePipelineDescriptor new]);
-  [descriptor.get() setLabel:toNative(pipeline->name)];
-  [descriptor.get() setComputeFunction:specialise(*pipeline, recipe).get()];
-  // Otherwise the compiler may spend so many registers that a block does not fit.
-  [descriptor.get() setMaxTotalThreadsPerThreadgroup:roundUp(pipeline->threads, simdWidth)];
-  [descriptor.get()
-      setThreadGroupSizeIsMultipleOfThreadExecutionWidth:pipeline->threads % simdWidth == 0];
-  NSError* error = nil;
-  pipeline->state = Owned([device_ newComputePipelineStateWithDescriptor:descriptor.get()
-                                                                 options:MTLPipelineOptionNone
-                                                              reflection:nullptr
-                                                                   error:&error]);
-  if (!pipeline->state) failToBuild(pipeline->name, error);
+  pipeline->state =
+      buildState(device_, specialise(*pipeline, recipe).get(), pipeline->threads, pipeline->name);
   checkLimits(*pipeline);
   return pipeline;
 }
@@ -80,7 +84,8 @@ std::shared_ptr<const Library> PipelineBuilder::libraryOf(const image::Code& cod
   std::shared_ptr<const Library> library = libraries_[&code].lock();
   if (library) return library;
   lock.unlock();  // Other threads may compile other kernels meanwhile.
-  library = std::make_shared<Library>(compile(device_, code, name));
+  const std::string source(reinterpret_cast<const char*>(code.bytes.data()), code.bytes.size());
+  library = std::make_shared<Library>(compileLibrary(device_, source, name));
   lock.lock();
   libraries_[&code] = library;
   return library;

@@ -7,7 +7,8 @@
 extern "C" {
 #endif
 
-/// The text of a shader, with its `#include "PATH"` lines expanded. It lasts as long as the process.
+/// The text of a shader, with its `#include "PATH"` lines expanded. It lasts as long as the
+/// process.
 const char* smeltShaderSource(const char* file);
 
 /// What cudaLaunchKernel takes for a compiled kernel of Shaders/Compiled/MODULE.image.

@@ -1,0 +1,12 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.mm)
+add_library(SmeltRuntime STATIC ${sources})
+target_include_directories(SmeltRuntime PUBLIC include PRIVATE .)
+set_target_properties(SmeltRuntime PROPERTIES CXX_STANDARD 20 CXX_SCAN_FOR_MODULES OFF)
+if(APPLE)
+  target_compile_options(SmeltRuntime PRIVATE -fno-objc-arc)
+  target_link_libraries(SmeltRuntime PUBLIC objc "-framework Foundation" "-framework Metal")
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/libs/mps)
+    target_link_libraries(SmeltRuntime PUBLIC
+      "-framework MetalPerformanceShaders" "-framework MetalPerformanceShadersGraph")
+  endif()
+endif()
