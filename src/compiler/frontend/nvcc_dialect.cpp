@@ -119,7 +119,9 @@ void adaptFunction(clang::Sema& sema, FunctionDecl& function) {
 
 bool mayRunCodeToExist(clang::Sema& sema, const clang::VarDecl& variable) {
   const clang::QualType type = variable.getType();
-  if (type->isDependentType()) return variable.isLocalVarDecl() && !type->isArrayType();
+  // AliasRemover does not see what a variable template makes.
+  if (variable.isTemplated() && !variable.isLocalVarDecl()) return false;
+  if (type->isDependentType()) return !type->isArrayType();
   if (!type->isRecordType() || !sema.isCompleteType(variable.getLocation(), type)) return false;
   const clang::CXXRecordDecl& record = *type->getAsCXXRecordDecl();
   return record.hasNonTrivialDefaultConstructor() || record.hasNonTrivialDestructor();
