@@ -64,7 +64,8 @@ std::vector<Unit> unitsNeededBy(const Unit& main, const std::vector<Unit>& all) 
     if (!unit.definesMain) others.push_back(&unit);
   }
   std::ranges::sort(others, {}, [&](const Unit* unit) {
-    return std::pair(main.path.end() - std::ranges::mismatch(main.path, unit->path).in1, unit->path);
+    return std::pair(main.path.end() - std::ranges::mismatch(main.path, unit->path).in1,
+                     unit->path);
   });
   std::vector<Unit> taken = {main};
   for (size_t next = 0; next < taken.size(); ++next) {
@@ -112,8 +113,9 @@ bool lacksDefinition(const Finding& finding) {
 
 class Loader {
  public:
-  Loader(const Input& input, Findings& findings)
+  Loader(const Input& input, std::string modulePrefix, Findings& findings)
       : findings_(findings),
+        modulePrefix_(std::move(modulePrefix)),
         whole_{.config = input.config, .root = rootOf(input), .toolkit = input.toolkit.root} {
     const std::string& module = input.config.module;
     const Path name = std::filesystem::is_directory(input.path) ? whole_.root : input.path;
@@ -264,7 +266,7 @@ class Loader {
     llvm::raw_string_ostream stream(messages);
     std::optional<image::Image> image = lowerForMetal(sources, stream);
     llvm::append_range(findings_, findingsIn(messages, whole_, group.front()->path));
-    return image ? std::make_shared<Module>(name, std::move(*image)) : nullptr;
+    return image ? std::make_shared<Module>(modulePrefix_ + name, std::move(*image)) : nullptr;
   }
 
   void checkRenames(const std::vector<Program>& programs) const {
@@ -278,20 +280,22 @@ class Loader {
   }
 
   Findings& findings_;
+  std::string modulePrefix_;
   Program whole_;
 };
 
 }  // namespace
 
-std::vector<Program> loadPrograms(const Input& input, Findings& findings) {
+std::vector<Program> loadPrograms(const Input& input, Findings& findings,
+                                  const std::string& modulePrefix) {
   std::vector<CompileJob> jobs = findJobs(input, findings);
   Findings found;
-  std::vector<Program> programs = Loader(input, found).load(jobs);
+  std::vector<Program> programs = Loader(input, modulePrefix, found).load(jobs);
   // Nothing in a folder of sources says that its makefile asks for -rdc.
   if (jobs.size() > 1 && llvm::any_of(found, lacksDefinition)) {
     for (CompileJob& job : jobs) job.device.relocatable = true;
     Findings linked;
-    std::vector<Program> linkedPrograms = Loader(input, linked).load(jobs);
+    std::vector<Program> linkedPrograms = Loader(input, modulePrefix, linked).load(jobs);
     if (llvm::none_of(linked, lacksDefinition)) {
       found = std::move(linked);
       programs = std::move(linkedPrograms);

@@ -8,7 +8,9 @@
 
 namespace smelt::translate {
 
-/// One program for each main function, in order of path, without the files that have errors.
-std::vector<Program> loadPrograms(const Input& input, Findings& findings);
+/// One program for each main function, in order of path, without the files that have errors. The
+/// names of their modules start with `modulePrefix`.
+std::vector<Program> loadPrograms(const Input& input, Findings& findings,
+                                  const std::string& modulePrefix = "");
 
 }  // namespace smelt::translate

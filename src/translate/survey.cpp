@@ -9,6 +9,8 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Regex.h>
 
+#include "libs/mps/mapping.h"
+
 namespace smelt::translate {
 namespace {
 
@@ -28,7 +30,8 @@ constexpr Mapping runtimeMappings[] = {
     {"^cuda(Ipc|Graphics|MemPool(Ex|Im)port|OccupancyMax.*Cluster|GetDriverEntryPoint)",
      Kind::Unsupported, "fails with cudaErrorNotSupported"},
     {"^(omp_|__kmpc)", Kind::Unsupported, "needs OpenMP, which Apple's compiler lacks"},
-    {"^nvrtc", Kind::Unsupported, "compiles CUDA as the program runs, which needs Smelt itself"},
+    {"^(nvrtc|cuModuleLoad)", Kind::Unsupported,
+     "needs kernels that Smelt compiles apart from the project"},
     {"^cuda.*(Texture|Surface|Array|ChannelDesc)", Kind::Emulated,
      "a texture is an MTLBuffer, which kernels filter in software"},
     {"^cuda.*(Graph|Captur|UserObject)", Kind::Emulated,
@@ -46,6 +49,7 @@ constexpr Mapping runtimeMappings[] = {
     {"^cudaLaunch.*Kernel", Kind::Mapped, "dispatchThreadgroups of MTLComputeCommandEncoder"},
     {"^cuda.*(Device|MemGetInfo|Occupancy|Func)", Kind::Mapped,
      "answered from the MTLDevice and its pipelines"},
+    {"^cu[A-Z]", Kind::Mapped, "as its counterpart in the runtime API"},
     {"^(cuda|nvtx|nvml)[A-Z]", Kind::Emulated, "state that the runtime keeps, with no Metal call"},
 };
 
@@ -122,7 +126,17 @@ std::optional<Finding> findLargeRequest(const llvm::Instruction& call, const std
 }
 
 std::optional<Finding> describeLibraryCall(const std::string& name, const Place& place) {
-  return std::nullopt;
+  const mps::LibraryFunctions* row = mps::rowOf(name);
+  if (row == nullptr) return std::nullopt;
+  const mps::Route* route = mps::routeOf(row->operation);
+  std::string message = "Smelt's own kernel";
+  if (route != nullptr) {
+    message = "MPSGraph's " + std::string(route->equivalent) + ", for float and half";
+    if (!route->exceptions.empty())
+      message += "; Smelt's own kernel for " + std::string(route->exceptions);
+  }
+  if (!row->limits.empty()) message += ". Limits: " + std::string(row->limits);
+  return Finding{place, route != nullptr ? Kind::Mapped : Kind::Emulated, name, message};
 }
 
 std::optional<Finding> describeRuntimeCall(const std::string& name, const Place& place) {
@@ -230,6 +244,15 @@ std::set<std::string> importedFunctions(const Program& program) {
   return names;
 }
 
+std::vector<std::string> librariesOf(const Program& program) {
+  const std::set<std::string> called = importedFunctions(program);
+  std::vector<std::string> libraries = {"cublas", "cudnn", "cufft", "curand"};
+  std::erase_if(libraries, [&](const std::string& library) {
+    return llvm::none_of(called, [&](llvm::StringRef name) { return name.starts_with(library); });
+  });
+  return libraries;
+}
+
 void markKernelsForCompiler(Program& program) {
   for (Unit& unit : program.units) {
     for (Kernel& kernel : unit.kernels) {
@@ -242,7 +265,8 @@ void markKernelsForCompiler(Program& program) {
 
 bool sharesMemoryWithHost(const Program& program) {
   static const llvm::Regex sharing(
-      "^(cuda(MallocManaged|MallocHost|HostAlloc|HostRegister)|__cudaRegisterManagedVar)$");
+      "^(cuda(MallocManaged|MallocHost|HostAlloc|HostRegister)|cuMem(AllocManaged|AllocHost|"
+      "HostAlloc|HostRegister).*|__cudaRegisterManagedVar)$");
   return llvm::any_of(importedFunctions(program),
                       [](const std::string& name) { return sharing.match(name); });
 }

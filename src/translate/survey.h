@@ -19,6 +19,9 @@ void reportCalls(const Program& program, bool withRuntime, Findings& findings);
 /// The functions that the host code needs from elsewhere.
 std::set<std::string> importedFunctions(const Program& program);
 
+/// Of cublas, cudnn, cufft and curand, those that the host code calls.
+std::vector<std::string> librariesOf(const Program& program);
+
 /// Sets `addressIsTaken` for each kernel, and `whyCompiled` for those that need the runtime.
 void markKernelsForCompiler(Program& program);
 

@@ -112,7 +112,8 @@ void listSymbols(const Program& program, Unit& unit, Module& module) {
                             .device = device,
                             .compiled = &*compiled});
   }
-  std::ranges::sort(unit.kernels, {}, [](const Kernel& kernel) { return std::tie(kernel.place, kernel.symbol); });
+  std::ranges::sort(unit.kernels, {},
+                    [](const Kernel& kernel) { return std::tie(kernel.place, kernel.symbol); });
 }
 
 void nameKernels(Program& program) {

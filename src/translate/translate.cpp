@@ -8,12 +8,14 @@
 #include "translate/inputs.h"
 #include "translate/load.h"
 #include "translate/metal/kernels.h"
+#include "translate/objc/host_code.h"
 #include "translate/objc/project.h"
 #include "translate/output.h"
 #include "translate/report.h"
 #include "translate/source_files.h"
 #include "translate/survey.h"
 #include "translate/swift/package.h"
+#include "translate/vendor.h"
 
 namespace smelt::translate {
 namespace {
@@ -104,15 +106,48 @@ Findings sorted(const Findings& findings) {
   return {distinct.begin(), distinct.end()};
 }
 
-/// `project.findings` holds what loading found.
-void writeProject(Program& program, HostLanguage language, Project& project) {
-  for (auto& [path, text] : makeShaders(program, project.findings)) {
+void addShaders(Files shaders, const Program& program, Project& project) {
+  for (auto& [path, text] : shaders) {
     project.files["Sources/" + program.name + "/Shaders/" + path] = std::move(text);
   }
-  // SwiftPM refuses a resource that does not exist.
-  if (project.files.empty()) {
-    project.files["Sources/" + program.name + "/Shaders/README.md"] = "Kernels go here.\n";
+}
+
+/// A library's kernels are CUDA too, and are translated as a program's are.
+void addLibraryKernels(const std::string& library, const driver::Toolkit& toolkit,
+                       const Program& user, Project& project) {
+  const Path sources = canonicalPath(toolkit.root / "share/smelt/src");
+  const Input input = {sources / "libs" / library,
+                       {.includePaths = {sources},
+                        .exclude = {"*.cpp"},
+                        .flags = {"-std=c++20"},
+                        .fp64 = user.config.fp64,
+                        .readableKernels = false},
+                       toolkit};
+  Findings findings;
+  std::vector<Program> programs = loadPrograms(input, findings, library + "-");
+  if (anyIs(findings, Kind::Error)) {
+    throw driver::Failure("cannot compile " + library + ":\n" + asText(findings),
+                          driver::internalErrorStatus);
   }
+  addShaders(makeShaders(programs.front(), findings), user, project);
+  objc::HostCode code =
+      objc::adaptHostCode(programs.front(), {.folder = runtimeFolder + ("/libraries/" + library)});
+  if (!code.objects.empty()) {
+    throw driver::Failure("cannot translate " + library + ":\n" + asText(code.findings),
+                          driver::internalErrorStatus);
+  }
+  std::erase_if(code.files, [](const auto& file) { return file.first.ends_with(".modulemap"); });
+  project.files.merge(code.files);
+}
+
+/// `project.findings` holds what loading found.
+void writeProject(Program& program, const Input& input, HostLanguage language, Project& project) {
+  addShaders(makeShaders(program, project.findings), program, project);
+  for (const std::string& library : librariesOf(program))
+    addLibraryKernels(library, input.toolkit, program, project);
+
+  // SwiftPM refuses a resource that does not exist.
+  if (project.files.empty()) addShaders({{"README.md", "Kernels go here.\n"}}, program, project);
   reportCalls(program, /*withRuntime=*/true, project.findings);
   (language == HostLanguage::Swift ? swift::writePackage : objc::writeProject)(program, project);
   project.files["README.md"] = readmeOf(program.name, project.readme);
@@ -145,7 +180,7 @@ Findings translate(const Input& input, const Output& output) {
   Files files;
   for (Program& program : programs) {
     Project project = {.findings = program.hasSiblings ? findingsAbout(program, loaded) : loaded};
-    writeProject(program, output.language, project);
+    writeProject(program, input, output.language, project);
     const std::string prefix = program.hasSiblings ? program.name + "/" : "";
     for (auto& [path, text] : project.files) files[prefix + path] = std::move(text);
     llvm::append_range(findings, project.findings);

@@ -19,7 +19,9 @@ struct Part {
   const char* macro;    ///< Selects what stands in for them, in runtime/absent.cpp.
 };
 
+/// A part may need those after it.
 constexpr Part optionalParts[] = {
+    {"^runtime/api/driver/", nullptr},
     {"^runtime/(api/(array|texture_)|core/textures/[^l])", "SMELT_WITHOUT_TEXTURES"},
     {"^runtime/(api/(capture|graph|pools)|core/(pool|graphs/[^w]))",
      "SMELT_WITHOUT_GRAPHS_AND_POOLS"},
@@ -41,7 +43,7 @@ void addCalledNames(llvm::StringRef text, std::set<std::string>& names) {
 }
 
 bool definesAny(const std::string& path, llvm::StringRef text, const std::set<std::string>& names) {
-  static const llvm::Regex definition("^[a-z][^(]* ((cuda|nvml|nvtx)[A-Za-z0-9_]*)\\(");
+  static const llvm::Regex definition("^[A-Za-z][^(]* ((cu|nvml|nvtx)[A-Za-z0-9_]*)\\(");
   llvm::SmallVector<llvm::StringRef> parts;
   return path.starts_with("runtime/api/") &&
          llvm::any_of(llvm::split(text, '\n'), [&](llvm::StringRef line) {
@@ -84,7 +86,12 @@ Files filesUnder(const Path& folder) {
 class Vendor {
  public:
   Vendor(const Program& program, const Files& project) : program_(program), project_(project) {
-    for (const char* folder : {"image", "runtime"}) {
+    std::set<std::string> folders = {"image", "runtime"};
+    for (const std::string& library : librariesOf(program)) {
+      folders.insert({"libs/common", "libs/" + library});
+      if (library != "curand") folders.insert("libs/mps");
+    }
+    for (const std::string& folder : folders) {
       offer(readToolkitSources(program, folder), folder);
     }
     offer(filesUnder(program.toolkit / "include"), "include");
@@ -121,26 +128,40 @@ class Vendor {
                   [&](auto& file) { return isSource(file.first) && pattern.match(file.first); });
   }
 
+  void noteCallsIn(const llvm::Regex& pattern, std::set<std::string>& called) const {
+    for (const auto& [path, text] : offered_) {
+      if (pattern.match(path)) addCalledNames(text, called);
+    }
+  }
+
   void leaveOutUnusedParts() {
     std::set<std::string> called = importedFunctions(program_);
     for (const auto& [path, text] : project_) addCalledNames(text, called);
-    leaveOut(llvm::Regex("^runtime/backend/(cpu/|vulkan/|metal/absent)"));
+    leaveOut(llvm::Regex("^runtime/backend/(cpu/|vulkan/|metal/absent)|^libs/mps/absent"));
+    noteCallsIn(llvm::Regex("^libs/"), called);
     std::string macros = "#define SMELT_WITHOUT_OTHER_BACKENDS\n";
     for (const Part& part : optionalParts) {
       const llvm::Regex pattern(part.sources);
       const auto isCalled = [&](const auto& file) {
         return pattern.match(file.first) && definesAny(file.first, file.second, called);
       };
-      if (llvm::any_of(offered_, isCalled)) continue;
+      if (llvm::any_of(offered_, isCalled)) {
+        noteCallsIn(pattern, called);
+        continue;
+      }
       leaveOut(pattern);
       if (part.macro != nullptr) macros += llvm::formatv("#define {0}\n", part.macro);
     }
     offered_.at("runtime/absent.cpp").insert(0, macros + "\n");
   }
 
-  static std::string moduleMap() {
+  /// What Swift may call.
+  std::string moduleMap() const {
+    std::vector<std::string> headers = {"cuda_runtime_api.h", "smelt/metal.h", "smelt/project.h"};
+    for (const std::string& library : librariesOf(program_))
+      headers.push_back(library == "cublas" ? "cublas_v2.h" : library + ".h");
     std::string text = "module SmeltRuntime {\n";
-    for (const char* header : {"cuda_runtime_api.h", "smelt/metal.h", "smelt/project.h"}) {
+    for (const std::string& header : headers) {
       text += llvm::formatv("  header \"{0}\"\n", header);
     }
     return text + "  export *\n}\n";
@@ -175,16 +196,26 @@ std::string vendorRuntime(const Program& program, Project& project) {
   for (auto& [path, text] : Vendor(program, project.files).choose()) {
     project.files[Path(runtimeFolder) / path] = std::move(text);
   }
-  return R"(        .target(
+  std::vector<std::string> frameworks = {"Foundation", "Metal"};
+  if (project.files.contains(Path(runtimeFolder) / "libs/mps/operations.h")) {
+    frameworks.insert(frameworks.end(),
+                      {"MetalPerformanceShaders", "MetalPerformanceShadersGraph"});
+  }
+  std::string links;
+  for (const std::string& name : frameworks)
+    links += llvm::formatv("                .linkedFramework(\"{0}\"),\n", name);
+  return llvm::formatv(R"(        .target(
             name: "SmeltRuntime",
             exclude: ["CMakeLists.txt", "LICENSE"],
             cxxSettings: [
                 .headerSearchPath("."),
                 .unsafeFlags(["-fno-objc-arc", "-fno-modules"]),
             ],
-            linkerSettings: [.linkedFramework("Foundation"), .linkedFramework("Metal")]
+            linkerSettings: [
+{0}            ]
         ),
-)";
+)",
+                       links);
 }
 
 Files readToolkitSources(const Program& program, const Path& folder) {

@@ -5,6 +5,7 @@
 #include "compiler/frontend/device_units.h"
 #include "compiler/frontend/layout_check.h"
 #include "compiler/frontend/relocatable.h"
+#include "compiler/lower/context.h"
 
 namespace smelt {
 namespace {
@@ -15,8 +16,10 @@ std::vector<std::string> keepingText(std::vector<std::string> arguments) {
   return arguments;
 }
 
+/// With `onlyKernel`, the others are left out.
 llvm::Expected<DeviceProgram> linkAndLower(const std::vector<ParsedSource*>& sources,
-                                           llvm::LLVMContext& context) {
+                                           llvm::LLVMContext& context,
+                                           llvm::StringRef onlyKernel = {}) {
   std::unique_ptr<llvm::Module> whole;
   for (ParsedSource* source : sources) {
     auto part = copyInto(context, source->device()->module());
@@ -27,9 +30,26 @@ llvm::Expected<DeviceProgram> linkAndLower(const std::vector<ParsedSource*>& sou
       return error;
     }
   }
+  for (llvm::Function& function : *whole) {
+    if (!onlyKernel.empty() && lower::isKernel(function) && function.getName() != onlyKernel)
+      function.deleteBody();
+  }
   CompileJob job = sources.front()->job();
   job.device.options.metalOnly = true;
   return buildDeviceProgram(job, *whole, sources.front()->host().module().getTargetTriple());
+}
+
+/// Lowering stops at its first error, so the kernels take turns.
+void addErrorsOfEachKernel(const std::vector<ParsedSource*>& sources,
+                           std::set<std::string>& errors) {
+  for (ParsedSource* source : sources) {
+    for (const llvm::Function& function : source->device()->module()) {
+      if (!lower::isKernel(function)) continue;
+      llvm::LLVMContext context;
+      if (auto alone = linkAndLower(sources, context, function.getName()); !alone)
+        errors.insert(llvm::toString(alone.takeError()));
+    }
+  }
 }
 
 }  // namespace
@@ -71,7 +91,9 @@ std::optional<image::Image> lowerForMetal(const std::vector<ParsedSource*>& sour
   llvm::LLVMContext context;
   auto program = linkAndLower(sources, context);
   if (!program) {
-    messages << llvm::toString(program.takeError()) << "\n";
+    std::set<std::string> errors = {llvm::toString(program.takeError())};
+    addErrorsOfEachKernel(sources, errors);
+    for (const std::string& error : errors) messages << error << "\n";
     return std::nullopt;
   }
   for (const std::string& warning : program->warnings) messages << warning << "\n";

@@ -96,6 +96,7 @@ class DeviceCodeRemover : public UsersCodeVisitor {
     }
     if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(&declaration)) {
       if (variable->hasAttr<clang::HIPManagedAttr>()) makeReference(*variable);
+      keepPrivate(*variable);
     }
     const auto* function = llvm::dyn_cast<FunctionDecl>(&declaration);
     if (function == nullptr) return true;
@@ -170,6 +171,27 @@ class DeviceCodeRemover : public UsersCodeVisitor {
     return "{ return smelt::deviceOnly<" + editor_.nameOf(result) + ">" + call;
   }
 
+  const Variable* find(const clang::VarDecl& variable) const {
+    const auto found = llvm::find_if(editor_.unit.variables, [&](const Variable& each) {
+      return each.host->getCanonicalDecl() == variable.getCanonicalDecl();
+    });
+    return found != editor_.unit.variables.end() ? &*found : nullptr;
+  }
+
+  /// Without -rdc each file has its own device variables, whatever their names.
+  void keepPrivate(const clang::VarDecl& variable) {
+    const Variable* registered = find(variable);
+    if (registered == nullptr || editor_.unit.source->job().device.relocatable ||
+        !variable.isExternallyVisible() || variable.getStorageClass() != clang::SC_None)
+      return;
+    const auto hasNamesake = [&](const Unit& other) {
+      return &other != &editor_.unit &&
+             other.source->host().module().getNamedValue(registered->symbol) != nullptr;
+    };
+    if (llvm::any_of(editor_.program.units, hasNamesake))
+      editor_.insert(editor_.sources.getExpansionLoc(variable.getInnerLocStart()), "static ");
+  }
+
   /// `__managed__ int count = 1;` becomes `int& count = smelt::Managed(...);`.
   void makeReference(const clang::VarDecl& variable) {
     const SourceLocation name = editor_.spelling(variable.getLocation());
@@ -177,10 +199,8 @@ class DeviceCodeRemover : public UsersCodeVisitor {
     editor_.replace(name, editor_.endOfToken(name),
                     variable.getType()->isArrayType() ? "(&" + text + ")" : "&" + text);
     if (variable.isThisDeclarationADefinition() == clang::VarDecl::DeclarationOnly) return;
-    const auto registered = llvm::find_if(editor_.unit.variables, [&](const Variable& each) {
-      return each.host->getCanonicalDecl() == variable.getCanonicalDecl();
-    });
-    if (registered == editor_.unit.variables.end()) {
+    const Variable* registered = find(variable);
+    if (registered == nullptr) {
       editor_.giveUp(name, "there is a template of __managed__ variables");
       return;
     }
