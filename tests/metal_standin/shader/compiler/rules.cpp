@@ -29,7 +29,8 @@ bool isOutsideThread(LangAS space) {
 
 // Clang gives a comparison of vectors lanes of -1, where MSL has a vector of bool.
 bool isLaneMask(const clang::Expr& expression) {
-  if (!expression.getType()->isVectorType()) return false;
+  // The message of a static_assert has no type.
+  if (expression.getType().isNull() || !expression.getType()->isVectorType()) return false;
   if (const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(&expression)) {
     return binary->isComparisonOp() || binary->isLogicalOp();
   }

@@ -1,0 +1,72 @@
+"""Times the kernels of bench/translated.cu from `smelt translate`, against those from smeltcc.
+
+On a Mac both run on the GPU. Elsewhere they run on the Metal stand-in, where processor time
+measures how much work a kernel does, and says nothing of its speed on a GPU.
+"""
+
+import argparse
+import math
+import sys
+import tempfile
+from pathlib import Path
+
+from example import ROOT, SMELTCC, BenchError, execute
+
+SOURCE = Path(__file__).with_suffix(".cu")
+ON_GPU = sys.platform == "darwin"
+Command = list[str | Path]
+
+
+def build(folder: Path) -> dict[str, Command]:
+    """The command that runs each version."""
+    project = folder / "project"
+    execute([SMELTCC, "-O3", SOURCE, "-o", folder / "compiled"])
+    smelt = SMELTCC.with_name("smelt")
+    execute([smelt, "translate", "--input", SOURCE, "--output", project, "--language", "objc"])
+    if "from the compiler, because" in (project / "REPORT.md").read_text():
+        raise BenchError("a kernel was not translated to readable Metal")
+    return {
+        "smeltcc": [ROOT / "dev", "on", "metal", folder / "compiled"],
+        "translated": [ROOT / "dev", "run-translated", project],
+    }
+
+
+def measure(commands: dict[str, Command], rounds: int) -> dict[str, dict[str, float]]:
+    """The least milliseconds, by kernel and version. The versions take turns."""
+    times: dict[str, dict[str, float]] = {}
+    checksums: dict[str, float] = {}
+    for version, command in list(commands.items()) * rounds:
+        for line in execute([*command, "8" if ON_GPU else "1"]).splitlines():
+            kernel, device, processor, checksum = line.split()
+            first = checksums.setdefault(kernel, float(checksum))
+            if not math.isclose(first, float(checksum), rel_tol=1e-4):
+                raise BenchError(f"{kernel} gave both {first} and {checksum}")
+            best = times.setdefault(kernel, {})
+            best[version] = min(best.get(version, math.inf), float(device if ON_GPU else processor))
+    return times
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./dev bench translated", description=__doc__)
+    parser.add_argument("--rounds", type=int, default=5, help="runs of each version (default 5)")
+    rounds = parser.parse_args().rounds
+    if rounds < 1:
+        parser.error("--rounds must be at least 1")
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            times = measure(build(Path(folder)), rounds)
+    except BenchError as error:
+        print(f"bench: {error}", file=sys.stderr)
+        return 1
+    print(
+        "Timed on the GPU" if ON_GPU else "Timed on the Metal stand-in, in processor time: no GPU"
+    )
+    print(f"{'kernel':<10}{'smeltcc, ms':>13}{'translated, ms':>16}{'ratio':>8}")
+    for kernel, best in times.items():
+        compiled, translated = best["smeltcc"], best["translated"]
+        print(f"{kernel:<10}{compiled:>13.2f}{translated:>16.2f}{translated / compiled:>8.2f}")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

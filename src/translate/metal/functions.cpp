@@ -1,0 +1,462 @@
+// The user's functions, and calls of them.
+#include "translate/metal/rewriter.h"
+
+namespace smelt::translate::metal {
+using namespace clang;
+
+namespace {
+
+/// A call or a construction, taken apart.
+struct Operands {
+  const FunctionDecl* callee = nullptr;
+  const Expr* object = nullptr;
+  ArrayRef<const Expr*> arguments;
+};
+
+Operands operandsOf(const Expr& expression) {
+  if (const auto* made = dyn_cast<CXXConstructExpr>(&expression)) {
+    return {made->getConstructor(), nullptr, {made->getArgs(), made->getNumArgs()}};
+  }
+  const auto* call = dyn_cast<CallExpr>(&expression);
+  if (call == nullptr) return {};
+  Operands operands{call->getDirectCallee(), nullptr, {call->getArgs(), call->getNumArgs()}};
+  if (const auto* member = dyn_cast<CXXMemberCallExpr>(call)) {
+    operands.object = member->getImplicitObjectArgument();
+  } else if (isa<CXXOperatorCallExpr>(call) && isa_and_nonnull<CXXMethodDecl>(operands.callee)) {
+    operands.object = operands.arguments.consume_front();
+  }
+  return operands;
+}
+
+bool isOfLambda(const FunctionDecl& function) {
+  const auto* method = dyn_cast<CXXMethodDecl>(&function);
+  return method != nullptr && method->getParent()->isLambda();
+}
+
+bool takesMoreParameters(const FunctionDecl& function) {
+  return (function.getIdentifier() != nullptr || function.getOverloadedOperator() == OO_Call) &&
+         function.getMinRequiredArguments() == function.getNumParams();
+}
+
+const FunctionDecl& writtenFormOf(const FunctionDecl& function) {
+  const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
+  return pattern != nullptr ? *pattern : function;
+}
+
+}  // namespace
+
+const Instance& Rewriter::instanceFor(const Expr& call) {
+  static const Instance none{.result = Space::Thread};
+  const auto [callee, object, arguments] = operandsOf(call);
+  const SourceLocation location = call.getExprLoc();
+  if (session_.refusal || callee == nullptr || isFromSystem(*callee) || isOfLambda(*callee))
+    return none;
+  const std::string name = callee->getNameAsString();
+  Call key{.function = callee->getDefinition()};
+  if (refuseIf(key.function == nullptr, location,
+               "it calls " + name + ", which another file defines") ||
+      refuseIf(callee->isVariadic(), location, "it calls " + name + ", which is variadic") ||
+      refuseIf(llvm::is_contained(session_.callers, key.function), location,
+               name + " is recursive")) {
+    return none;
+  }
+  if (isa<CXXConstructorDecl>(callee)) key.object = Space::Thread;
+  if (object != nullptr) {
+    const QualType type = object->getType();
+    key.object = targetOf(
+        *object, type->isPointerType() ? type : session_.context.getLValueReferenceType(type));
+  }
+  for (const auto [argument, parameter] : llvm::zip(arguments, callee->parameters())) {
+    const Space space = targetOf(*argument, parameter->getType());
+    key.spaces.push_back(space == Space::None ? Space::Device : space);
+    key.varies.push_back(facts_.varies(*argument));
+  }
+  auto& instances = session_.printed.instances;
+  if (!instances.contains(key) && !session_.refusal) {
+    session_.callers.push_back(key.function);
+    instances[key] = Rewriter(session_).printFunction(key);
+    session_.callers.pop_back();
+  }
+  return instances[key];
+}
+
+void Rewriter::rewriteCall(const CallExpr& call) {
+  const auto [callee, object, arguments] = operandsOf(call);
+  const SourceLocation location = call.getExprLoc();
+  if (refuseIf(callee == nullptr || isa<CUDAKernelCallExpr>(call), location,
+               "it calls through a pointer"))
+    return;
+  if (isPlainCopy(call)) {
+    refuseIf(placeOf(*object) == Space::Mixed, location,
+             "an assignment may go to more than one kind of memory");
+    visit(object);
+    return visit(arguments.front());
+  }
+  if (isFromSystem(*callee)) return rewriteLibraryCall(call, *callee);
+  if (isOfLambda(*callee)) return rewriteLambdaCall(call);
+
+  const Instance& instance = instanceFor(call);
+  if (session_.refusal) return;
+  dependOn(writtenFormOf(*callee->getDefinition()));
+  const Expr& name = *call.getCallee()->IgnoreParenImpCasts();
+  const bool isSpecial = callee->getTemplateSpecializationKind() == TSK_ExplicitSpecialization &&
+                         callee->getPrimaryTemplate() != nullptr;
+  if (!instance.suffix.empty()) {
+    const size_t token = tokenAt(name.getExprLoc());
+    edits_.replace({token, isSpecial ? spanOf(name).last : token},
+                   callee->getName().str() + instance.suffix);
+  }
+  if (const auto* member = dyn_cast<MemberExpr>(&name)) {
+    isSpecial ? visit(member->getBase()) : rewriteMemberAccess(*member);
+  } else if (!isa<CXXOperatorCallExpr>(call) && !isSpecial) {
+    rewriteReference(cast<DeclRefExpr>(name));
+  }
+  visit(object);
+  finishCall(call, arguments, instance);
+}
+
+void Rewriter::finishCall(const Expr& call, ArrayRef<const Expr*> arguments,
+                          const Instance& instance) {
+  for (const Expr* argument : arguments) {
+    // It must choose among overloads for several address spaces.
+    if (argument->getType()->isPointerType() && !isa<CXXDefaultArgExpr>(argument) &&
+        spaceOf(*argument) == Space::None) {
+      edits_.wrap(spanOf(*argument), "(" + spell(argument->getType()) + ")");
+    }
+    visit(argument);
+  }
+  std::string more;
+  for (const VarDecl* variable : instance.effects.variables) {
+    pass(*variable, call.getExprLoc());
+    more += (arguments.empty() && more.empty() ? "" : ", ") + nameOfPassed(*variable);
+  }
+  if (!more.empty()) edits_.replace(spanOf(call).last, more + ")");
+  effects_.add(instance.effects);
+  meetings_[&call] = instance.meetings;
+}
+
+void Rewriter::rewriteLambdaCall(const CallExpr& call) {
+  const auto [callee, object, arguments] = operandsOf(call);
+  if (refuseIf(object == nullptr || callee->getOverloadedOperator() != OO_Call, call.getExprLoc(),
+               "it converts a lambda to a pointer")) {
+    return;
+  }
+  refuseIf(placeOf(*object) != Space::Thread, call.getExprLoc(), "it keeps a lambda in memory");
+  visit(object);
+  for (const auto [argument, parameter] : llvm::zip(arguments, callee->parameters())) {
+    const QualType type = parameter->getType();
+    expect(type->isReferenceType() ? Space::Thread : Space::Device, *argument, type);
+    visit(argument);
+  }
+}
+
+void Rewriter::rewriteConstruction(const CXXConstructExpr& made) {
+  const CXXConstructorDecl& constructor = *made.getConstructor();
+  if (const auto* written = dyn_cast<CXXTemporaryObjectExpr>(&made)) {
+    rewriteType(written->getTypeSourceInfo()->getTypeLoc());
+  }
+  if (isPlainCopy(made)) {
+    // A tile's class has bases in CUDA's header alone.
+    return visit(isFromSystem(constructor) ? made.getArg(0)->IgnoreImpCasts() : made.getArg(0));
+  }
+  if (isFromSystem(constructor)) return rewriteLibraryConstruction(made);
+  if (constructor.isImplicit() && constructor.isTrivial()) return;
+  if (constructor.isDefaulted()) {
+    if (!constructor.isImplicit()) require(writtenFormOf(constructor));
+    for (const CXXCtorInitializer* each : constructor.inits()) {
+      if (const auto* part = dyn_cast<CXXConstructExpr>(each->getInit()))
+        rewriteConstruction(*part);
+    }
+    return;
+  }
+  for (const Expr* argument : made.arguments()) {
+    if (made.isListInitialization()) keepFromNarrowing(*argument);
+  }
+  finishCall(made, operandsOf(made).arguments, instanceFor(made));
+}
+
+void Rewriter::pass(const VarDecl& variable, SourceLocation location) {
+  refuseIf(function_ == nullptr || !capturesAll_, location,
+           "it uses '" + variable.getNameAsString() + "' where that cannot be passed to");
+  refuseIf(variable.hasAttr<HIPManagedAttr>(), location, "it uses a __managed__ variable");
+  refuseIf(variable.isStaticDataMember() || isa<VarTemplateSpecializationDecl>(variable), location,
+           "it uses a device variable of a class or a template");
+  check(variable.getType(), location, /*isInMemory=*/true);
+  effects_.variables.insert(&variable);
+}
+
+std::string Rewriter::nameOfPassed(const VarDecl& variable) {
+  const auto* owner = dyn_cast_or_null<FunctionDecl>(variable.getParentFunctionOrMethod());
+  if (owner == nullptr || owner == function_) return text_.legalName(variable.getName());
+  const std::string stem = owner->getIdentifier() != nullptr ? owner->getName().str() : "shared";
+  return session_.inventName(variable, stem + "_" + variable.getName().str());
+}
+
+/// With the name of a template's parameter where that fits, so that instantiations share a text.
+std::string Rewriter::spellShared(QualType type, const std::string& declarator) {
+  const QualType element = session_.context.getBaseElementType(type);
+  std::string text = spell(type, declarator);
+  if (const TemplateParameterList* list = pattern_->getDescribedTemplateParams()) {
+    for (const auto [parameter, argument] :
+         llvm::zip(*list, function_->getTemplateSpecializationArgs()->asArray())) {
+      if (argument.getKind() != TemplateArgument::Type || parameter->getName().empty() ||
+          !session_.context.hasSameType(argument.getAsType(), element))
+        continue;
+      text.replace(0, spell(element).size(), text_.legalName(parameter->getName()));
+      break;
+    }
+  }
+  return "threadgroup " + text;
+}
+
+/// How a function that is given a variable declares it. An array in device memory is a pointer.
+std::string Rewriter::parameterFor(const VarDecl& variable) {
+  const std::string name = nameOfPassed(variable);
+  const auto isNamesake = [&](const VarDecl* other) {
+    return other != &variable && nameOfPassed(*other) == name;
+  };
+  const bool keepsName = variable.isFileVarDecl() || ownShared_.contains(&variable);
+  refuseIf((keepsName && declared_.count(variable.getName().str()) > ownShared_.count(&variable)) ||
+               llvm::any_of(effects_.variables, isNamesake),
+           function_->getLocation(), "it has two variables called '" + name + "'");
+  if (ownShared_.contains(&variable)) return ownShared_[&variable];
+  const QualType type = variable.getMostRecentDecl()->getType();
+  if (variable.hasAttr<CUDASharedAttr>()) {
+    return spellShared(type, type->isArrayType() ? "(&" + name + ")" : "& " + name);
+  }
+  if (type->isArrayType()) return spell(session_.context.getArrayDecayedType(type), name);
+  return type->isPointerType() ? spell(type, "device& " + name)
+                               : "device " + spell(type, "& " + name);
+}
+
+void Rewriter::begin(const FunctionDecl& function) {
+  function_ = &function;
+  pattern_ = &writtenFormOf(function);
+  const SourceLocation location = pattern_->getLocation();
+  if (refuseIf(!isa_and_nonnull<CompoundStmt>(function.getBody()) || isFromSystem(*pattern_),
+               location, "it is defined in a library's header") ||
+      refuseIf(pattern_->getNumParams() != function.getNumParams() || pattern_->isVariadic(),
+               location, "a template takes more than plain types and values")) {
+    return;
+  }
+  whole_ = {startOf(*pattern_), tokenAt(function.getBody()->getEndLoc())};
+  requireEnclosing(*pattern_);
+  facts_.add(function.getBody());
+  for (const ParmVarDecl* parameter : function.parameters()) declare(*parameter);
+  if (const auto* method = dyn_cast<CXXMethodDecl>(&function)) {
+    for (const Decl* member : method->getParent()->decls()) {
+      if (const auto* named = dyn_cast<NamedDecl>(member)) declare(*named);
+    }
+    if (method->isInstance()) requireFields(*method->getParent());
+  }
+}
+
+Meetings Rewriter::rewriteBody() {
+  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function_)) {
+    for (const CXXCtorInitializer* each : constructor->inits()) {
+      facts_.add(each->getInit());
+      if (each->isAnyMemberInitializer())
+        expect(Space::Device, *each->getInit(), each->getAnyMember()->getType());
+      visit(each->getInit());
+    }
+    refuseIf(
+        llvm::any_of(llvm::make_second_range(meetings_),
+                     [](const Meetings& each) { return each.block.happens || each.warp.happens; }),
+        constructor->getLocation(), "it synchronises while initialising a member");
+  }
+  visit(function_->getBody());
+  if (session_.refusal) return {};
+  return findMeetings(*function_->getBody(), facts_, meetings_, session_.refusal);
+}
+
+/// Gives each array of dynamic shared memory a pointer to it. Returns the statements for those that
+/// are declared outside the function.
+std::vector<std::string> Rewriter::viewDynamicShared() {
+  std::vector<std::string> statements;
+  for (const auto& [variable, span] : dynamicShared_) {
+    const std::string type = typeOfDynamicShared(*variable);
+    const std::string statement =
+        type + " " + text_.legalName(variable->getName()) + " = (" + type + ")dynamic_shared;";
+    span ? edits_.replace(*span, statement) : statements.push_back(statement);
+    refuseIf(!span && declared_.contains(variable->getName().str()), variable->getLocation(),
+             "it has two variables called '" + variable->getNameAsString() + "'");
+  }
+  return statements;
+}
+
+std::string Rewriter::typeOfDynamicShared(const VarDecl& variable) {
+  const ArrayType* array = session_.context.getAsArrayType(variable.getType());
+  const auto written =
+      variable.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc().getAs<ArrayTypeLoc>();
+  if (refuseIf(!written || array->getElementType()->isArrayType() ||
+                   array->getElementType()->isPointerType(),
+               variable.getLocation(), "its dynamic shared memory is not a plain array")) {
+    return "";
+  }
+  effects_.usesDynamicShared = true;
+  noteView(Space::Threadgroup, array->getElementType());
+  return "threadgroup " +
+         (variable.isFileVarDecl() ? spell(array->getElementType())
+                                   : render(spanOf(written.getElementLoc().getSourceRange()))) +
+         "*";
+}
+
+/// Puts statements at the start of the body.
+void Rewriter::addPrologue(ArrayRef<std::string> statements) {
+  const size_t brace = tokenAt(function_->getBody()->getBeginLoc());
+  const Margins first = text_.marginsOf({brace + 1, brace + 1});
+  const std::string gap = first.startsLine ? "\n" + first.indent : " ";
+  std::string text;
+  for (const std::string& statement : statements) text += gap + statement;
+  edits_.wrap({brace, brace}, "", text);
+}
+
+void Rewriter::rewriteSignature(const FunctionDecl& declaration, const Call& call) {
+  const FunctionTypeLoc type = declaration.getFunctionTypeLoc();
+  const SourceLocation location = declaration.getLocation();
+  const auto* method = dyn_cast<CXXMethodDecl>(&declaration);
+  if (refuseIf(
+          !type || type.getTypePtr()->castAs<FunctionProtoType>()->hasTrailingReturn() ||
+              (method != nullptr && (method->getRefQualifier() != RQ_None || method->isVolatile())),
+          location, "a function's signature has a form that is not translated")) {
+    return;
+  }
+  rewriteQualifier(declaration.getQualifierLoc());
+  const Space result = result_ == Space::None ? Space::Device : result_;
+  if (isa<CXXConversionDecl>(declaration)) {
+    qualify(declaration.getNameInfo().getNamedTypeInfo()->getTypeLoc(), result);
+  } else if (!isa<CXXConstructorDecl>(declaration)) {
+    qualify(type.getReturnLoc(), result);
+  }
+  for (const auto [parameter, space] : llvm::zip(type.getParams(), call.spaces)) {
+    qualify(parameter->getTypeSourceInfo()->getTypeLoc(), space, /*decays=*/true);
+    if (parameter->hasInheritedDefaultArg()) continue;
+    visitConstant(parameter->hasUninstantiatedDefaultArg()
+                      ? parameter->getUninstantiatedDefaultArg()
+                      : parameter->getInit());
+  }
+}
+
+/// Returns the suffix of the name under which a text of the function is printed.
+std::string Rewriter::addVersion(const std::string& text, const std::string& overload) {
+  std::vector<Printed::Version>& versions = session_.printed.versions[pattern_];
+  const auto same = llvm::find_if(versions, [&](const auto& each) { return each.text == text; });
+  if (same != versions.end()) return same->suffix;
+  const auto rivals =
+      llvm::count_if(versions, [&](const auto& each) { return each.overload == overload; });
+  versions.push_back({text, overload, rivals == 0 ? "" : "_" + std::to_string(rivals + 1)});
+  refuseIf(rivals > 0 && (pattern_->getIdentifier() == nullptr ||
+                          text_.mentions(pattern_->getNameAsString() + versions.back().suffix)),
+           pattern_->getLocation(),
+           pattern_->getNameAsString() + " needs other Metal code for each instantiation");
+  return versions.back().suffix;
+}
+
+/// Overloads for long and long long, or for float and double, are the same in Metal.
+void Rewriter::checkOverloads() {
+  std::string signature = function_->getQualifiedNameAsString();
+  for (const ParmVarDecl* parameter : function_->parameters()) {
+    const QualType type = parameter->getType().getNonReferenceType();
+    const QualType element(type->getPointeeOrArrayElementType(), 0);
+    signature +=
+        " " + (element->isBuiltinType() ? spell(type) : type.getCanonicalType().getAsString());
+    if (function_->isOverloadedOperator() && !isa<CXXMethodDecl>(function_)) {
+      makeStruct(type, parameter->getLocation());
+      refuseIf(isHalf(type), parameter->getLocation(), "it defines an operator of half");
+    }
+  }
+  const auto* method = dyn_cast<CXXMethodDecl>(function_);
+  if (method != nullptr && method->isConst()) signature += " const";
+  if (pattern_->isTemplated() || function_->getPrimaryTemplate() != nullptr) return;
+  refuseIf(session_.printed.signatures.emplace(signature, pattern_).first->second != pattern_,
+           pattern_->getLocation(),
+           "two overloads of " + function_->getNameAsString() + " have the same types in Metal");
+}
+
+Instance Rewriter::printFunction(const Call& call) {
+  const FunctionDecl& function = *call.function;
+  begin(function);
+  if (session_.refusal) return {};
+  object_ = call.object;
+  std::set<const VarDecl*> varying;
+  std::string overload = nameOf(object_);
+  for (const auto [parameter, space, varies] :
+       llvm::zip(function.parameters(), call.spaces, call.varies)) {
+    check(parameter->getType(), parameter->getLocation());
+    spaces_[parameter] = space;
+    overload += " " + nameOf(space);
+    if (varies) varying.insert(parameter);
+  }
+  check(function.getReturnType(), function.getLocation());
+  checkOverloads();
+  facts_.findVarying(std::move(varying));
+  const Meetings meetings = rewriteBody();
+  addPrologue(viewDynamicShared());
+
+  std::string more;
+  for (const VarDecl* variable : effects_.variables) {
+    more += (function.getNumParams() == 0 && more.empty() ? "" : ", ") + parameterFor(*variable);
+  }
+  refuseIf(!more.empty() && !takesMoreParameters(function), function.getLocation(),
+           function.getNameAsString() +
+               " uses shared or device variables, and cannot take them as parameters");
+  std::vector<const FunctionDecl*> declarations;
+  for (const FunctionDecl* each : pattern_->redecls()) {
+    const std::optional<size_t> name = text_.find(each->getLocation());
+    // Clang declares an explicit specialisation twice, once with its template's signature.
+    const bool isImplied = each != pattern_ && each->getLocation() == pattern_->getLocation();
+    if (name && *name <= whole_.last && !each->isLocalExternDecl() && !isImplied)
+      declarations.push_back(each);
+  }
+  for (const FunctionDecl* each : declarations) {
+    requireEnclosing(*each);
+    rewriteTemplateParameters(*each);
+    rewriteSignature(*each, call);
+    if (!session_.refusal) extendSignature(*each, more);
+  }
+  if (pattern_ != &function) rewriteSignature(function, call);
+  return {printDeclarations(declarations, overload),
+          result_ == Space::None ? Space::Device : result_, effects_, meetings};
+}
+
+/// Adds parameters, and the address space of a method's object.
+void Rewriter::extendSignature(const FunctionDecl& declaration, const std::string& parameters) {
+  const Span parentheses = spanOf(declaration.getFunctionTypeLoc().getParensRange());
+  if (!parameters.empty()) {
+    eraseWord({parentheses.last - 1, parentheses.last - 1}, "void");
+    edits_.replace(parentheses.last, parameters + ")");
+  }
+  const size_t last = parentheses.last + (text_.is(parentheses.last + 1, "const") ? 1 : 0);
+  if (object_ != Space::None && object_ != Space::Thread)
+    edits_.wrap({last, last}, "", " " + nameOf(object_));
+}
+
+/// Returns the suffix of the function's name. An explicit specialisation becomes a plain function.
+std::string Rewriter::printDeclarations(ArrayRef<const FunctionDecl*> declarations,
+                                        const std::string& overload) {
+  if (session_.refusal) return "";
+  const bool isSpecial = pattern_ == function_ && function_->getPrimaryTemplate() != nullptr;
+  std::string suffix = addVersion(render(whole_), overload);
+  if (isSpecial) {
+    refuseIf(function_->getIdentifier() == nullptr || isa<CXXMethodDecl>(function_),
+             function_->getLocation(),
+             "it uses an explicit specialisation of a method or an operator");
+    if (session_.refusal) return "";
+    suffix = session_.inventName(*function_, function_->getName().str() + "_special")
+                 .substr(function_->getName().size());
+  }
+  for (const FunctionDecl* each : declarations) {
+    const size_t name = tokenAt(each->getLocation());
+    const size_t first = startOf(*each);
+    const Span span{first, each == pattern_ ? whole_.last : text_.next(name, ";")};
+    if (isSpecial) edits_.erase({first, first + 2});
+    if (!suffix.empty()) {
+      edits_.replace({name, tokenAt(each->getFunctionTypeLoc().getLParenLoc()) - 1},
+                     each->getName().str() + suffix);
+    }
+    addPiece(span, render(span), Piece::Role::Whole, suffix + " " + overload);
+  }
+  return suffix;
+}
+
+}  // namespace smelt::translate::metal
