@@ -4,14 +4,10 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "libs/common/rounding.h"
 #include "libs/common/status.h"
 
 namespace smelt::libs {
-
-template <class Integer>
-__host__ __device__ constexpr Integer divideUp(Integer count, std::type_identity_t<Integer> size) {
-  return count / size + (count % size != 0);
-}
 
 /// Fails if the launch does. Unlike `<<< >>>` and cudaGetLastError, it leaves alone an earlier
 /// error that the program has yet to fetch.

@@ -19,8 +19,10 @@ __global__ void applyKernel(const Elementwise operation) {
 
   const Kind kind = operation.kind;
   const Value alpha = valueOf<Value>(operation.alpha), beta = valueOf<Value>(operation.beta);
-  const bool readsX = !((kind == Kind::Add || kind == Kind::AddProduct) && alpha == 0);
-  const bool readsY = kind == Kind::Add ? !(beta == 0) : readsX && operation.y.data != nullptr;
+  if (kind == Kind::AddProduct && alpha == 0) return;
+  const bool readsX = !(kind == Kind::Add && alpha == 0);
+  const bool readsY =
+      kind == Kind::Add ? !(beta == 0) : kind == Kind::Multiply || kind == Kind::AddProduct;
   const bool changesX = kind == Kind::Swap || kind == Kind::Rotate;
   const Value x = readsX ? xs.element(row, column) : 0;
   const Value y = readsY ? ys.load(ys.indexOf(row, column)) : 0;
@@ -64,7 +66,12 @@ __global__ void findRotationKernel(const Givens givens) {
 
 void apply(const Elementwise& operation, cudaStream_t stream) {
   if (operation.rows <= 0 || operation.columns <= 0 || operation.batches <= 0) return;
+  const bool hasProduct = operation.kind == Kind::Multiply || operation.kind == Kind::AddProduct;
+  const bool isSum = operation.kind == Kind::Add;
   require(operation.out.data != nullptr);
+  require(operation.x.data != nullptr || operation.x.hasUnitDiagonal ||
+          (isSum && operation.alpha.mayBeZero()));
+  require(operation.y.data != nullptr || (isSum ? operation.beta.mayBeZero() : !hasProduct));
   // Eight columns at a time make whole 32-byte reads of a transposed operand.
   const dim3 block = operation.columns == 1 ? dim3(blockThreads) : dim3(32, blockThreads / 32);
   const dim3 grid = gridOf(int64_t{operation.batches} * divideUp(operation.rows, block.x) *

@@ -2,9 +2,10 @@
 #include "libs/cublas/gemm.h"
 
 #include <algorithm>
-#include <optional>
+#include <forward_list>
 #include <utility>
 
+#include "libs/common/rounding.h"
 #include "libs/common/scratch.h"
 #include "libs/cublas/elementwise.h"
 #include "libs/cublas/gemm_kernels.h"
@@ -70,8 +71,7 @@ int64_t blocksWanted() {
 }
 
 int64_t tileCount(const Gemm& product, int side) {
-  return int64_t{product.batches} * ((product.rows - 1) / side + 1) *
-         ((product.columns - 1) / side + 1);
+  return int64_t{product.batches} * divideUp(product.rows, side) * divideUp(product.columns, side);
 }
 
 /// A shallower slice would spend more on storing its sums than on making them.
@@ -81,17 +81,43 @@ int mostSlices(const Gemm& product) {
 }
 
 bool suitsLargeTiles(const Gemm& product) {
-  const auto hasRuns = [](const Matrix& matrix) {
-    return computeTypeOf(matrix.type) == CUDA_R_32F &&
-           (matrix.rowStride == 1 || matrix.columnStride == 1);
-  };
-  return hasRuns(product.a) && hasRuns(product.b) && product.a.type == product.b.type &&
-         std::min(product.rows, product.columns) > smallTile &&
+  return computeTypeOf(product.a.type) == CUDA_R_32F &&
+         std::min(product.rows, product.columns) > smallTile && product.depth > 0 &&
          tileCount(product, largeTile) * mostSlices(product) >= blocksWanted() / 2;
 }
 
-void multiplyInTiles(const Gemm& product, cudaStream_t stream) {
-  const bool isLarge = suitsLargeTiles(product);
+bool hasAlignedRuns(const Matrix& matrix) {
+  const int64_t leading = std::max(matrix.rowStride, matrix.columnStride);
+  const uint64_t steps = (leading | matrix.batchStride | matrix.offset) * bytesOf(matrix.type);
+  return std::min(matrix.rowStride, matrix.columnStride) == 1 && leading <= INT_MAX &&
+         !matrix.isList && (reinterpret_cast<uintptr_t>(matrix.data) | steps) % runBytes == 0;
+}
+
+/// Keeps dense, aligned copies of the operands that a kernel cannot read as they are.
+class Copies {
+ public:
+  Copies(Gemm& product, cudaStream_t stream) : product_(product), stream_(stream) {}
+
+  void replaceA() { replace(product_.a, product_.rows, product_.depth); }
+  void replaceB() { replace(product_.b, product_.depth, product_.columns); }
+
+ private:
+  void replace(Matrix& operand, int rows, int columns) {
+    const int batches = operand.isList || operand.batchStride != 0 ? product_.batches : 1;
+    Matrix dense = contiguous(nullptr, operand.type, divideUp(rows, runBytes) * runBytes, columns);
+    dense.data =
+        memory_.emplace_front(dense.batchStride * batches * bytesOf(dense.type), stream_).data();
+    copy(dense, operand, rows, columns, batches, stream_);
+    if (batches == 1) dense.batchStride = 0;
+    operand = dense;
+  }
+
+  Gemm& product_;
+  cudaStream_t stream_;
+  std::forward_list<Scratch> memory_;
+};
+
+void multiplyInTiles(const Gemm& product, bool isLarge, cudaStream_t stream) {
   const auto multiply = isLarge ? multiplyInLargeTiles : multiplyInSmallTiles;
   const int64_t tiles = tileCount(product, isLarge ? largeTile : smallTile);
   const int slices = std::clamp<int64_t>(blocksWanted() / tiles, 1, mostSlices(product));
@@ -112,22 +138,12 @@ void multiplyInTiles(const Gemm& product, cudaStream_t stream) {
   addSlices(product, sums.data(), slices, stream);
 }
 
-/// Tiles read dense operands only, so any other is written out in full.
-void makeDense(Matrix& operand, int rows, int columns, int batches, std::optional<Scratch>& memory,
-               cudaStream_t stream) {
-  if (operand.isDense()) return;
-  memory.emplace(size_t{1} * rows * columns * batches * bytesOf(operand.type), stream);
-  const Matrix dense = contiguous(memory->data(), operand.type, rows, columns);
-  copy(dense, operand, rows, columns, batches, stream);
-  operand = dense;
-}
-
 }  // namespace
 
 void gemm(Gemm product, cudaStream_t stream) {
   if (product.rows == 0 || product.columns == 0 || product.batches == 0) return;
   if (product.alpha.isZero()) product.depth = 0;
-  require(product.d.data != nullptr && (product.c.data != nullptr || product.beta.isZero()));
+  require(product.d.data != nullptr && (product.c.data != nullptr || product.beta.mayBeZero()));
   require(product.depth == 0 || (product.a.data != nullptr && product.b.data != nullptr));
   if (product.beta.isZero()) product.c = product.d;
 
@@ -136,14 +152,16 @@ void gemm(Gemm product, cudaStream_t stream) {
   if (product.columns != 1 && (product.rows == 1 || isByRows)) transpose(product);
   const bool isVector = product.columns == 1 && product.d.type != CUDA_R_32I;
 
-  std::optional<Scratch> denseA, denseB;
-  if (product.depth != 0) {
-    if (!isVector)
-      makeDense(product.a, product.rows, product.depth, product.batches, denseA, stream);
-    makeDense(product.b, product.depth, product.columns, product.batches, denseB, stream);
-  }
+  Copies copies(product, stream);
+  if (product.depth > 0 && !product.a.isDense() && !isVector) copies.replaceA();
+  if (product.depth > 0 && !product.b.isDense()) copies.replaceB();
   if (isTakenByMps(product, stream)) return;
-  isVector ? multiplyVector(product, stream) : multiplyInTiles(product, stream);
+  if (isVector) return multiplyVector(product, stream);
+
+  const bool isLarge = suitsLargeTiles(product);
+  if (isLarge && !hasAlignedRuns(product.a)) copies.replaceA();
+  if (isLarge && !hasAlignedRuns(product.b)) copies.replaceB();
+  multiplyInTiles(product, isLarge, stream);
 }
 
 }  // namespace smelt::libs::blas

@@ -14,29 +14,39 @@ class ElementLoader {
     const bool alongDepth = panel.depthStride < panel.lineStride;
     line_ = alongDepth ? threadIdx.x / threadsPerLine : threadIdx.x % Slab::lines;
     step_ = alongDepth ? threadIdx.x % threadsPerLine : threadIdx.x / Slab::lines;
-    panel_.first += line_ * panel.lineStride;
-    if (line_ >= panel.lines) panel_.end = 0;
+    if (line_ < panel.lines) panel_.first += line_ * panel.lineStride;
   }
 
+  /// As in RunReader, what lies outside the panel is read from its edge, and cleared later.
   __device__ void fetch(int firstDepth) {
+    depth_ = firstDepth + step_;
+    if (panel_.view.holdsValues()) {
 #pragma unroll
-    for (int i = 0; i < count; i++) {
-      const int depth = firstDepth + step_ + i * threadsPerLine;
-      elements_[i] =
-          depth < panel_.end ? panel_.view.load(panel_.first + depth * panel_.depthStride) : 0;
+      for (int i = 0; i < count; i++)
+        elements_[i] = *panel_.view.template addressOf<Stored>(indexOf(i));
+    } else {
+#pragma unroll
+      for (int i = 0; i < count; i++) elements_[i] = panel_.view.load(indexOf(i));
     }
   }
 
   __device__ void stash(Slab& slab) const {
 #pragma unroll
-    for (int i = 0; i < count; i++) slab.at(step_ + i * threadsPerLine, line_) = elements_[i];
+    for (int i = 0; i < count; i++) {
+      slab.at(step_ + i * threadsPerLine, line_) = isInside(i) ? elements_[i] : 0;
+    }
   }
 
  private:
   static constexpr int threadsPerLine = Threads / Slab::lines, count = Slab::depth / threadsPerLine;
 
+  __device__ bool isInside(int i) const { return depth_ + i * threadsPerLine < panel_.end; }
+  __device__ int64_t indexOf(int i) const {
+    return panel_.first + (isInside(i) ? depth_ + i * threadsPerLine : 0) * panel_.depthStride;
+  }
+
   Panel<Stored> panel_;
-  int line_, step_;
+  int line_, step_, depth_;
   Stored elements_[count];
 };
 

@@ -17,17 +17,13 @@ struct Panel {
   int end;    ///< The depth at which the block stops.
 };
 
-template <class Element>
-__device__ bool isAligned(const Element* address, int64_t stride, int runLength) {
-  return (reinterpret_cast<uintptr_t>(address) / sizeof(Element) | stride) % runLength == 0;
-}
-
 /// Whether `c` and `d` are plain matrices of `Stored`, so that four sums can be stored at once.
 template <class Stored>
 __device__ bool storesRuns(const Gemm& product, const GemmOutput<float>& output) {
   const auto hasRuns = [](const Matrix& matrix, const View<float>& view) {
+    const auto start = reinterpret_cast<uintptr_t>(view.addressOf<Stored>(view.indexOf(0, 0)));
     return bytesOf(matrix.type) == sizeof(Stored) && matrix.rowStride == 1 &&
-           isAligned(view.addressOf<Stored>(view.indexOf(0, 0)), matrix.columnStride, 4);
+           (start / sizeof(Stored) | matrix.columnStride) % 4 == 0;
   };
   return product.d.isDense() && !product.hasEpilogue() && hasRuns(product.d, output.d) &&
          (output.beta == 0 || hasRuns(product.c, output.c));

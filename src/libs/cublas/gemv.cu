@@ -7,18 +7,21 @@
 namespace smelt::libs::blas {
 namespace {
 
+template <class Value>
+constexpr int loadsOf = 32 / sizeof(Value);
+
 /// The products of every `lanes`-th element of a row, from `lane` on.
 template <class Value>
 __device__ Value sumOfShare(const Gemm& product, int batch, int row, int lane, int lanes) {
   const Matrix& matrix = product.a;
   const View<Value> a(matrix, batch), x(product.b, batch);
   Value sum = 0;
-  if (matrix.isDense() && bytesOf(matrix.type) == sizeof(Value) && product.b.type == matrix.type) {
+  if (matrix.isDense() && a.holdsValues() && x.holdsValues()) {
     // With no branch between them, several loads can be under way at once.
-#pragma unroll 4
+#pragma unroll loadsOf < Value>
     for (unsigned i = lane; i < unsigned(product.depth); i += lanes) {
-      sum += conjugateIf(matrix.isConjugated, *a.template addressOf<Value>(a.indexOf(row, i))) *
-             conjugateIf(product.b.isConjugated, *x.template addressOf<Value>(x.indexOf(i, 0)));
+      sum += *a.template addressOf<Value>(a.indexOf(row, i)) *
+             *x.template addressOf<Value>(x.indexOf(i, 0));
     }
     return sum;
   }

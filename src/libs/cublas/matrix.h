@@ -52,6 +52,7 @@ struct Scalar {
 
   /// Whether the host knows it to be 0.
   bool isZero() const;
+  bool mayBeZero() const { return onDevice != nullptr || isZero(); }
   /// The host's value, if its type is float.
   float asFloat() const;
 };

@@ -55,10 +55,14 @@ template <class Real>
 __device__ Real normOf(const Partial<Real>& partial) {
   using Range = Ranges<Real>;
   const auto [middling, small, large] = partial.sums;
-  // Beside middling squares above 2^-60, the small ones are lost in rounding.
-  const bool isLarge = large > 0, isSmall = !isLarge && middling < Real(0x1p-60);
-  const Real scale = isLarge ? Range::down : isSmall ? Range::up : 1;
-  return sqrt(middling * scale * scale + (isLarge ? large : isSmall ? small : 0)) / scale;
+  // Beside any large square, the small ones are lost in rounding.
+  const Real outer =
+      sqrt(large > 0 ? large : small) * (large > 0 ? 1 / Range::down : 1 / Range::up);
+  const Real inner = sqrt(middling);
+  const Real lesser = outer < inner ? outer : inner, greater = outer < inner ? inner : outer;
+  if (greater == 0) return lesser;
+  const Real ratio = lesser / greater;
+  return greater * sqrt(1 + ratio * ratio);
 }
 
 template <class Value>

@@ -1,12 +1,15 @@
-// Loaders for operands that have a stride of 1, which read 8 or 16 bytes at a time.
+// Loaders for operands that are made of aligned runs, which they read 8 or 16 bytes at a time.
 #pragma once
 
 #include "libs/cublas/gemm_tiles.cuh"
 
 namespace smelt::libs::blas {
 
-/// A thread's place in a panel, from which it reads runs along the stride of 1. They stay whole
-/// words, since any work on them would have to wait for the load.
+/// A thread's place in a panel, from which it reads runs along the stride of 1.
+///
+/// A branch or any work on a run would have to wait for the load. So a run outside the panel is
+/// read from its edge instead. Sums of such lines are never stored, and `trimmed` clears such
+/// depths.
 template <class Stored, int Length>
 class RunReader {
  public:
@@ -14,33 +17,31 @@ class RunReader {
   using Words = Run<uint32_t, Length / perWord>;
 
   __device__ RunReader(const Panel<float>& panel, int line)
-      : origin_(panel.view.addressOf<Bits>(panel.first + line * panel.lineStride)),
+      : origin_(panel.view.addressOf<Stored>(panel.first +
+                                             (line < panel.lines ? line : 0) * panel.lineStride)),
         depthStride_(panel.depthStride),
-        end_(line < panel.lines ? panel.end : 0),
-        linesLeft_(panel.lines - line),
-        isAligned_(isAligned(origin_, alongDepth() ? 0 : depthStride_, Length)) {}
+        end_(panel.end) {}
 
   __device__ bool alongDepth() const { return depthStride_ == 1; }
 
   __device__ Words read(int depth) const {
-    const Bits* address = origin_ + depth * depthStride_;
-    const int available = alongDepth() ? end_ - depth : depth < end_ ? linesLeft_ : 0;
-    if (isAligned_ && available >= Length) return *reinterpret_cast<const Words*>(address);
-    Words words = {};
+    return *reinterpret_cast<const Words*>(origin_ +
+                                           int64_t{depth < end_ ? depth : 0} * depthStride_);
+  }
+
+  __device__ Words trimmed(Words words, int depth) const {
+    if (depth + Length <= end_) return words;
+    const int kept = alongDepth() ? end_ - depth : depth < end_ ? Length : 0;
 #pragma unroll
-    for (int i = 0; i < Length; i++) {
-      if (i < available) words[i / perWord] |= uint32_t{address[i]} << i % perWord * 16;
+    for (int i = 0; i < Length / perWord; i++) {
+      words[i] &= (i + 1) * perWord <= kept ? ~0U : i * perWord < kept ? 0xffff : 0;
     }
     return words;
   }
 
  private:
-  using Bits = std::conditional_t<perWord == 1, uint32_t, uint16_t>;
-
-  const Bits* origin_;
-  int64_t depthStride_;
-  int end_, linesLeft_;
-  bool isAligned_;
+  const Stored* origin_;
+  int depthStride_, end_;
 };
 
 /// Loads float or bfloat16 for a GemmTile. All of a thread's runs start in one line.
@@ -55,14 +56,16 @@ class RunLoader {
         reader_(panel, line_) {}
 
   __device__ void fetch(int firstDepth) {
+    depth_ = firstDepth + step_;
 #pragma unroll
-    for (int i = 0; i < count; i++) runs_[i] = reader_.read(firstDepth + step_ + i * pitch);
+    for (int i = 0; i < count; i++) runs_[i] = reader_.read(depth_ + i * pitch);
   }
 
   __device__ void stash(Slab& slab) const {
 #pragma unroll
     for (int i = 0; i < count; i++) {
-      const auto stored = __builtin_bit_cast(Run<Stored>, runs_[i]);
+      const auto stored =
+          __builtin_bit_cast(Run<Stored>, reader_.trimmed(runs_[i], depth_ + i * pitch));
       const Run<float> run = {stored[0], stored[1], stored[2], stored[3]};
       const int step = step_ + i * pitch;
       if (reader_.alongDepth()) {
@@ -79,7 +82,7 @@ class RunLoader {
   /// Either way, the block reads this many steps at once.
   static constexpr int pitch = 4 * threadsPerLine, count = Slab::depth / pitch;
 
-  int line_, step_;
+  int line_, step_, depth_;
   RunReader<Stored, 4> reader_;
   RunReader<Stored, 4>::Words runs_[count];
 };
@@ -98,13 +101,14 @@ class PairLoader {
         reader_(panel, line_) {}
 
   __device__ void fetch(int firstDepth) {
+    depth_ = firstDepth + step_;
 #pragma unroll
-    for (int i = 0; i < count; i++) {
-      runs_[i] = reader_.read(firstDepth + step_ + i * (reader_.alongDepth() ? pitch : 1));
-    }
+    for (int i = 0; i < count; i++) runs_[i] = reader_.read(depthOf(i));
   }
 
-  __device__ void stash(Slab& slab) const {
+  __device__ void stash(Slab& slab) {
+#pragma unroll
+    for (int i = 0; i < count; i++) runs_[i] = reader_.trimmed(runs_[i], depthOf(i));
     if (reader_.alongDepth()) {
 #pragma unroll
       for (int i = 0; i < count; i++) slab.template pairs<4>(step_ + i * pitch, line_) = runs_[i];
@@ -127,7 +131,9 @@ class PairLoader {
   static constexpr int threadsPerLine = Threads / Slab::lines, pitch = 8 * threadsPerLine;
   static constexpr int count = Slab::depth / pitch, down = Slab::depth / count;
 
-  int line_, step_;
+  __device__ int depthOf(int i) const { return depth_ + i * (reader_.alongDepth() ? pitch : 1); }
+
+  int line_, step_, depth_;
   RunReader<__half, 8> reader_;
   Run<uint32_t> runs_[count];
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "libs/common/rounding.h"
 #include "libs/common/status.h"
 #include "libs/cublas/gemm.h"
 
@@ -26,7 +27,7 @@ void solve(const TriangularSystem& system, cudaStream_t stream) {
   const bool isFull = std::max(a.below, a.above) == INT_MAX && a.rowPacking + a.columnPacking == 0;
   if (system.rows <= substitutedRows || !isFull) return substitute(system, stream);
 
-  const int top = (system.rows / 2 + substitutedRows - 1) / substitutedRows * substitutedRows;
+  const int top = divideUp(system.rows / 2, substitutedRows) * substitutedRows;
   const bool isLower = a.above == 0;
   const int first = isLower ? 0 : top, firstRows = isLower ? top : system.rows - top;
   const int second = top - first, secondRows = system.rows - firstRows;

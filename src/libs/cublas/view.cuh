@@ -44,6 +44,11 @@ class View {
     return static_cast<Stored*>(elements_) + index;
   }
 
+  /// Whether elements can be read as they are.
+  __device__ bool holdsValues() const {
+    return bytesOf(matrix_.type) == sizeof(Value) && !matrix_.isConjugated;
+  }
+
   __device__ Value load(int64_t index) const {
     if constexpr (sizeof(Value) == 4) {
       if (matrix_.type == CUDA_R_8I) return *addressOf<int8_t>(index);

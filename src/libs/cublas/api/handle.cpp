@@ -124,8 +124,7 @@ cublasStatus_t cublasGetPointerMode_v2(cublasHandle_t handle, cublasPointerMode_
 }
 
 cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
-  const unsigned kind = mode & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
-  return set(handle, &cublasContext::mathMode, mode, kind <= CUBLAS_TF32_TENSOR_OP_MATH);
+  return set(handle, &cublasContext::mathMode, mode, true);
 }
 cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t* mode) {
   return get(handle, &cublasContext::mathMode, mode);

@@ -60,13 +60,15 @@ void trmm(const Call& call, cublasSideMode_t side, cublasFillMode_t fill, cublas
 Gemm rankUpdate(const Call& call, bool isHermitian, cublasFillMode_t fill, cublasOperation_t trans,
                 int n, int k, const Scalar& alpha, const void* a, int lda, const void* b, int ldb,
                 const void* beta, void* c, int ldc) {
-  require(!isComplex(call.type) || trans != (isHermitian ? CUBLAS_OP_T : CUBLAS_OP_C));
+  // Either kind of transpose stands for the one that suits the routine.
+  const cublasOperation_t flip = isHermitian ? CUBLAS_OP_C : CUBLAS_OP_T;
+  if (trans == CUBLAS_OP_T || trans == CUBLAS_OP_C) trans = flip;
   const Matrix out = mirrored(triangle(call.matrix(c, n, n, ldc), fill), isHermitian);
   return {.rows = n,
           .columns = n,
           .depth = k,
           .a = call.matrix(a, n, k, lda, trans),
-          .b = operated(call.matrix(b, n, k, ldb, trans), isHermitian ? CUBLAS_OP_C : CUBLAS_OP_T),
+          .b = operated(call.matrix(b, n, k, ldb, trans), flip),
           .alpha = alpha,
           .beta = (isHermitian ? call.real() : call).scalar(beta),
           .c = out,

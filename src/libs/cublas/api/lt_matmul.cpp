@@ -173,8 +173,8 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t oper
     require(handle != nullptr, Status::NotInitialized);
     const Matmul& matmul = contentsOf<Matmul>(operation);
     Gemm product = productOf(matmul, aLayout, bLayout, cLayout, dLayout);
-    require((matmul.epilogue & (CUBLASLT_EPILOGUE_BIAS | hasGradient)) == 0 ||
-            matmul.bias != nullptr);
+    const bool takesBias = (matmul.epilogue & (CUBLASLT_EPILOGUE_BIAS | hasGradient)) != 0;
+    require(takesBias == (matmul.bias != nullptr));
     require((matmul.epilogue & hasAuxiliary) == 0 || matmul.auxiliary != nullptr);
     const Call call = {stream, matmul.pointerMode == CUBLASLT_POINTER_MODE_DEVICE,
                        matmul.scaleType};
