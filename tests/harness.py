@@ -89,6 +89,14 @@ def require_standin():
         unavailable("the Metal stand-in is not built")
 
 
+def require_swift():
+    """For a test that builds a Swift package."""
+    if not shutil.which("swiftc"):
+        unavailable("Swift 6 is not installed; see https://www.swift.org/install")
+    if sys.platform != "darwin":
+        require_standin()
+
+
 def run_on(backend, program, *args, env=None, check=True):
     """Runs a program on a backend. A validation message fails the test, whatever `check` is."""
     if backend == HARDWARE:
