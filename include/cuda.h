@@ -1,105 +1,162 @@
-// The toolkit's version, and the driver API's handles and error codes. Smelt has none of that API's
-// functions; most programs include this header without calling one.
+// The driver API. It works on the same device, memory, streams and events as the runtime API.
 #pragma once
 
-#include <stdint.h>
-#include <stdlib.h>
-
+#define __cuda_cuda_h__  // Programs test for this.
 #ifndef CUDA_VERSION
 #define CUDA_VERSION 12020
 #endif
+#define CUDAAPI
+#define CUDA_CB
 
-typedef int CUdevice;
-typedef unsigned long long CUdeviceptr;
-typedef struct CUctx_st* CUcontext;
-typedef struct CUmod_st* CUmodule;
-typedef struct CUfunc_st* CUfunction;
-typedef struct CUstream_st* CUstream;
-typedef struct CUevent_st* CUevent;
+#include "smelt/driver/types.h"
 
-typedef enum cudaError_enum {
-  CUDA_SUCCESS = 0,
-  CUDA_ERROR_INVALID_VALUE = 1,
-  CUDA_ERROR_OUT_OF_MEMORY = 2,
-  CUDA_ERROR_NOT_INITIALIZED = 3,
-  CUDA_ERROR_DEINITIALIZED = 4,
-  CUDA_ERROR_PROFILER_DISABLED = 5,
-  CUDA_ERROR_PROFILER_NOT_INITIALIZED = 6,
-  CUDA_ERROR_PROFILER_ALREADY_STARTED = 7,
-  CUDA_ERROR_PROFILER_ALREADY_STOPPED = 8,
-  CUDA_ERROR_STUB_LIBRARY = 34,
-  CUDA_ERROR_DEVICE_UNAVAILABLE = 46,
-  CUDA_ERROR_NO_DEVICE = 100,
-  CUDA_ERROR_INVALID_DEVICE = 101,
-  CUDA_ERROR_DEVICE_NOT_LICENSED = 102,
-  CUDA_ERROR_INVALID_IMAGE = 200,
-  CUDA_ERROR_INVALID_CONTEXT = 201,
-  CUDA_ERROR_CONTEXT_ALREADY_CURRENT = 202,
-  CUDA_ERROR_MAP_FAILED = 205,
-  CUDA_ERROR_UNMAP_FAILED = 206,
-  CUDA_ERROR_ARRAY_IS_MAPPED = 207,
-  CUDA_ERROR_ALREADY_MAPPED = 208,
-  CUDA_ERROR_NO_BINARY_FOR_GPU = 209,
-  CUDA_ERROR_ALREADY_ACQUIRED = 210,
-  CUDA_ERROR_NOT_MAPPED = 211,
-  CUDA_ERROR_NOT_MAPPED_AS_ARRAY = 212,
-  CUDA_ERROR_NOT_MAPPED_AS_POINTER = 213,
-  CUDA_ERROR_ECC_UNCORRECTABLE = 214,
-  CUDA_ERROR_UNSUPPORTED_LIMIT = 215,
-  CUDA_ERROR_CONTEXT_ALREADY_IN_USE = 216,
-  CUDA_ERROR_PEER_ACCESS_UNSUPPORTED = 217,
-  CUDA_ERROR_INVALID_PTX = 218,
-  CUDA_ERROR_INVALID_GRAPHICS_CONTEXT = 219,
-  CUDA_ERROR_NVLINK_UNCORRECTABLE = 220,
-  CUDA_ERROR_JIT_COMPILER_NOT_FOUND = 221,
-  CUDA_ERROR_UNSUPPORTED_PTX_VERSION = 222,
-  CUDA_ERROR_JIT_COMPILATION_DISABLED = 223,
-  CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY = 224,
-  CUDA_ERROR_INVALID_SOURCE = 300,
-  CUDA_ERROR_FILE_NOT_FOUND = 301,
-  CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND = 302,
-  CUDA_ERROR_SHARED_OBJECT_INIT_FAILED = 303,
-  CUDA_ERROR_OPERATING_SYSTEM = 304,
-  CUDA_ERROR_INVALID_HANDLE = 400,
-  CUDA_ERROR_ILLEGAL_STATE = 401,
-  CUDA_ERROR_NOT_FOUND = 500,
-  CUDA_ERROR_NOT_READY = 600,
-  CUDA_ERROR_ILLEGAL_ADDRESS = 700,
-  CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES = 701,
-  CUDA_ERROR_LAUNCH_TIMEOUT = 702,
-  CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING = 703,
-  CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED = 704,
-  CUDA_ERROR_PEER_ACCESS_NOT_ENABLED = 705,
-  CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE = 708,
-  CUDA_ERROR_CONTEXT_IS_DESTROYED = 709,
-  CUDA_ERROR_ASSERT = 710,
-  CUDA_ERROR_TOO_MANY_PEERS = 711,
-  CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED = 712,
-  CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED = 713,
-  CUDA_ERROR_HARDWARE_STACK_ERROR = 714,
-  CUDA_ERROR_ILLEGAL_INSTRUCTION = 715,
-  CUDA_ERROR_MISALIGNED_ADDRESS = 716,
-  CUDA_ERROR_INVALID_ADDRESS_SPACE = 717,
-  CUDA_ERROR_INVALID_PC = 718,
-  CUDA_ERROR_LAUNCH_FAILED = 719,
-  CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE = 720,
-  CUDA_ERROR_NOT_PERMITTED = 800,
-  CUDA_ERROR_NOT_SUPPORTED = 801,
-  CUDA_ERROR_SYSTEM_NOT_READY = 802,
-  CUDA_ERROR_SYSTEM_DRIVER_MISMATCH = 803,
-  CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE = 804,
-  CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED = 900,
-  CUDA_ERROR_STREAM_CAPTURE_INVALIDATED = 901,
-  CUDA_ERROR_STREAM_CAPTURE_MERGE = 902,
-  CUDA_ERROR_STREAM_CAPTURE_UNMATCHED = 903,
-  CUDA_ERROR_STREAM_CAPTURE_UNJOINED = 904,
-  CUDA_ERROR_STREAM_CAPTURE_ISOLATION = 905,
-  CUDA_ERROR_STREAM_CAPTURE_IMPLICIT = 906,
-  CUDA_ERROR_CAPTURED_EVENT = 907,
-  CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD = 908,
-  CUDA_ERROR_TIMEOUT = 909,
-  CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE = 910,
-  CUDA_ERROR_EXTERNAL_DEVICE = 911,
-  CUDA_ERROR_INVALID_CLUSTER_SIZE = 912,
-  CUDA_ERROR_UNKNOWN = 999,
-} CUresult;
+#define __SMELT_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Driver API: devices and contexts
+
+__SMELT_API CUresult cuInit(unsigned int flags);
+__SMELT_API CUresult cuDriverGetVersion(int* version);
+__SMELT_API CUresult cuGetErrorName(CUresult error, const char** name);
+__SMELT_API CUresult cuGetErrorString(CUresult error, const char** description);
+__SMELT_API CUresult cuDeviceGet(CUdevice* device, int ordinal);
+__SMELT_API CUresult cuDeviceGetCount(int* count);
+__SMELT_API CUresult cuDeviceGetName(char* name, int length, CUdevice device);
+__SMELT_API CUresult cuDeviceGetPCIBusId(char* text, int length, CUdevice device);
+__SMELT_API CUresult cuDeviceTotalMem(size_t* bytes, CUdevice device);
+__SMELT_API CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute,
+                                          CUdevice device);
+__SMELT_API CUresult cuDeviceComputeCapability(int* major, int* minor, CUdevice device);
+__SMELT_API CUresult cuDeviceCanAccessPeer(int* canAccess, CUdevice device, CUdevice peer);
+__SMELT_API CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device);
+__SMELT_API CUresult cuDevicePrimaryCtxRelease(CUdevice device);
+__SMELT_API CUresult cuDevicePrimaryCtxReset(CUdevice device);
+__SMELT_API CUresult cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned int flags);
+__SMELT_API CUresult cuCtxCreate(CUcontext* context, unsigned int flags, CUdevice device);
+__SMELT_API CUresult cuCtxCreate_v4(CUcontext* context, CUctxCreateParams* parameters,
+                                    unsigned int flags, CUdevice device);
+__SMELT_API CUresult cuCtxDestroy(CUcontext context);
+__SMELT_API CUresult cuCtxPushCurrent(CUcontext context);
+__SMELT_API CUresult cuCtxPopCurrent(CUcontext* context);
+__SMELT_API CUresult cuCtxSetCurrent(CUcontext context);
+__SMELT_API CUresult cuCtxGetCurrent(CUcontext* context);
+__SMELT_API CUresult cuCtxGetDevice(CUdevice* device);
+__SMELT_API CUresult cuCtxSynchronize(void);
+__SMELT_API CUresult cuCtxGetLimit(size_t* value, CUlimit limit);
+__SMELT_API CUresult cuCtxSetLimit(CUlimit limit, size_t value);
+__SMELT_API CUresult cuCtxSetCacheConfig(CUfunc_cache config);
+__SMELT_API CUresult cuCtxGetStreamPriorityRange(int* least, int* greatest);
+__SMELT_API CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned int flags);
+
+// Driver API: memory
+
+__SMELT_API CUresult cuMemGetInfo(size_t* freeBytes, size_t* totalBytes);
+__SMELT_API CUresult cuMemAlloc(CUdeviceptr* pointer, size_t bytes);
+__SMELT_API CUresult cuMemAllocPitch(CUdeviceptr* pointer, size_t* pitch, size_t width,
+                                     size_t height, unsigned int elementBytes);
+__SMELT_API CUresult cuMemAllocManaged(CUdeviceptr* pointer, size_t bytes, unsigned int flags);
+__SMELT_API CUresult cuMemAllocAsync(CUdeviceptr* pointer, size_t bytes, CUstream stream);
+__SMELT_API CUresult cuMemFree(CUdeviceptr pointer);
+__SMELT_API CUresult cuMemFreeAsync(CUdeviceptr pointer, CUstream stream);
+__SMELT_API CUresult cuMemAllocHost(void** pointer, size_t bytes);
+__SMELT_API CUresult cuMemHostAlloc(void** pointer, size_t bytes, unsigned int flags);
+__SMELT_API CUresult cuMemFreeHost(void* pointer);
+__SMELT_API CUresult cuMemHostGetDevicePointer(CUdeviceptr* devicePointer, void* hostPointer,
+                                               unsigned int flags);
+__SMELT_API CUresult cuMemHostRegister(void* pointer, size_t bytes, unsigned int flags);
+__SMELT_API CUresult cuMemHostUnregister(void* pointer);
+__SMELT_API CUresult cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t bytes);
+__SMELT_API CUresult cuMemcpyHtoD(CUdeviceptr to, const void* from, size_t bytes);
+__SMELT_API CUresult cuMemcpyDtoH(void* to, CUdeviceptr from, size_t bytes);
+__SMELT_API CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t bytes);
+__SMELT_API CUresult cuMemcpy2D(const CUDA_MEMCPY2D* copy);
+__SMELT_API CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream);
+__SMELT_API CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void* from, size_t bytes,
+                                       CUstream stream);
+__SMELT_API CUresult cuMemcpyDtoHAsync(void* to, CUdeviceptr from, size_t bytes, CUstream stream);
+__SMELT_API CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes,
+                                       CUstream stream);
+__SMELT_API CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D* copy, CUstream stream);
+__SMELT_API CUresult cuMemsetD8(CUdeviceptr to, unsigned char value, size_t count);
+__SMELT_API CUresult cuMemsetD16(CUdeviceptr to, unsigned short value, size_t count);
+__SMELT_API CUresult cuMemsetD32(CUdeviceptr to, unsigned int value, size_t count);
+__SMELT_API CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t count,
+                                     CUstream stream);
+__SMELT_API CUresult cuMemsetD16Async(CUdeviceptr to, unsigned short value, size_t count,
+                                      CUstream stream);
+__SMELT_API CUresult cuMemsetD32Async(CUdeviceptr to, unsigned int value, size_t count,
+                                      CUstream stream);
+
+// Driver API: streams and events
+
+__SMELT_API CUresult cuStreamCreate(CUstream* stream, unsigned int flags);
+__SMELT_API CUresult cuStreamCreateWithPriority(CUstream* stream, unsigned int flags, int priority);
+__SMELT_API CUresult cuStreamDestroy(CUstream stream);
+__SMELT_API CUresult cuStreamQuery(CUstream stream);
+__SMELT_API CUresult cuStreamSynchronize(CUstream stream);
+__SMELT_API CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned int flags);
+__SMELT_API CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void* userData);
+__SMELT_API CUresult cuEventCreate(CUevent* event, unsigned int flags);
+__SMELT_API CUresult cuEventDestroy(CUevent event);
+__SMELT_API CUresult cuEventRecord(CUevent event, CUstream stream);
+__SMELT_API CUresult cuEventQuery(CUevent event);
+__SMELT_API CUresult cuEventSynchronize(CUevent event);
+__SMELT_API CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end);
+
+// Driver API: modules and launches
+
+/// These take what NVRTC and `smeltcc -ptx`, `-cubin` or `-fatbin` write.
+__SMELT_API CUresult cuModuleLoad(CUmodule* module, const char* path);
+__SMELT_API CUresult cuModuleLoadData(CUmodule* module, const void* image);
+__SMELT_API CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned int count,
+                                        CUjit_option* options, void** values);
+__SMELT_API CUresult cuModuleLoadFatBinary(CUmodule* module, const void* image);
+__SMELT_API CUresult cuModuleUnload(CUmodule module);
+__SMELT_API CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name);
+__SMELT_API CUresult cuModuleGetGlobal(CUdeviceptr* pointer, size_t* bytes, CUmodule module,
+                                       const char* name);
+__SMELT_API CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute,
+                                        CUfunction function);
+__SMELT_API CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute,
+                                        int value);
+__SMELT_API CUresult cuFuncSetCacheConfig(CUfunction function, CUfunc_cache config);
+__SMELT_API CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction function,
+                                                                 int blockSize, size_t sharedBytes);
+__SMELT_API CUresult cuOccupancyMaxPotentialBlockSize(int* gridSize, int* blockSize,
+                                                      CUfunction function,
+                                                      CUoccupancyB2DSize sharedBytesFor,
+                                                      size_t sharedBytes, int blockSizeLimit);
+__SMELT_API CUresult cuLaunchKernel(CUfunction function, unsigned int gridX, unsigned int gridY,
+                                    unsigned int gridZ, unsigned int blockX, unsigned int blockY,
+                                    unsigned int blockZ, unsigned int sharedBytes, CUstream stream,
+                                    void** arguments, void** extra);
+__SMELT_API CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned int gridX,
+                                               unsigned int gridY, unsigned int gridZ,
+                                               unsigned int blockX, unsigned int blockY,
+                                               unsigned int blockZ, unsigned int sharedBytes,
+                                               CUstream stream, void** arguments);
+
+// Driver API: the retired way to launch
+
+__SMELT_API CUresult cuFuncSetBlockShape(CUfunction function, int x, int y, int z);
+__SMELT_API CUresult cuFuncSetSharedSize(CUfunction function, unsigned int bytes);
+__SMELT_API CUresult cuParamSetSize(CUfunction function, unsigned int bytes);
+__SMELT_API CUresult cuParamSetv(CUfunction function, int offset, void* value, unsigned int bytes);
+__SMELT_API CUresult cuParamSeti(CUfunction function, int offset, unsigned int value);
+__SMELT_API CUresult cuParamSetf(CUfunction function, int offset, float value);
+__SMELT_API CUresult cuLaunch(CUfunction function);
+__SMELT_API CUresult cuLaunchGrid(CUfunction function, int width, int height);
+__SMELT_API CUresult cuLaunchGridAsync(CUfunction function, int width, int height, CUstream stream);
+
+#ifdef __cplusplus
+}
+
+/// CUDA 13's form.
+extern "C++" inline CUresult cuCtxCreate(CUcontext* context, CUctxCreateParams* parameters,
+                                         unsigned int flags, CUdevice device) {
+  return cuCtxCreate_v4(context, parameters, flags, device);
+}
+#endif

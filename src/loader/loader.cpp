@@ -1,4 +1,4 @@
-// Finds libsmelt for a program that a host compiler has linked.
+// Finds libsmelt, or NVRTC, for a program that a host compiler has linked.
 #include <dlfcn.h>
 
 #include <cstdio>
@@ -10,7 +10,7 @@ extern "C" {
 __attribute__((weak)) const char* __smelt_toolkit = SMELT_BUILD_FOLDER;
 
 /// What each thunk calls. `address` keeps the answer.
-void* __smelt_find_function(void** address, const char* name);
+void* SMELT_FINDER(void** address, const char* name);
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
@@ -32,7 +32,7 @@ void* openRuntime() {
 
 }  // namespace
 
-void* __smelt_find_function(void** address, const char* name) {
+void* SMELT_FINDER(void** address, const char* name) {
   void* function = __atomic_load_n(address, __ATOMIC_ACQUIRE);
   if (function != nullptr) return function;
   static void* opened = nullptr;

@@ -8,14 +8,14 @@ endif()
 string(REGEX MATCHALL " T (__)?[a-z][A-Za-z0-9_]*" functions "${symbols}")
 list(TRANSFORM functions REPLACE "^ T " "")
 
-set(text "declare hidden ptr @__smelt_find_function(ptr, ptr)\n")
+set(text "declare hidden ptr @${FINDER}(ptr, ptr)\n")
 foreach(name ${functions})
   string(LENGTH "${name}0" bytes)
   string(APPEND text "
 @${name}.name = private constant [${bytes} x i8] c\"${name}\\00\"
 @${name}.address = internal global ptr null
 define void @${name}(...) uwtable \"thunk\" {
-  %function = call ptr @__smelt_find_function(ptr @${name}.address, ptr @${name}.name)
+  %function = call ptr @${FINDER}(ptr @${name}.address, ptr @${name}.name)
   musttail call void (...) %function(...)
   ret void
 }

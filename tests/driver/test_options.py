@@ -102,7 +102,7 @@ def test_headers_of_an_nvidia_toolkit_are_passed_over(project):
         ("a.cu --emit=ptx", "one of msl, spirv, llvm"),
         ("b.cpp --emit=msl", "--emit needs a CUDA source"),
         ("a.cu -m32", "no 32-bit mode"),
-        ("a.cu -ptx", "-ptx is not supported"),
+        ("a.cu -ltoir", "-ltoir is not supported"),
         ("a.cu --cpu=abacus", "'abacus' is not a processor"),
         ("a.cu --cpu=i386", "'i386' is not a processor"),
         ("a.cu --target=abacus", "abacus"),

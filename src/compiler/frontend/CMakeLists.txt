@@ -8,6 +8,7 @@ add_library(smelt_frontend STATIC
   dependency_recorder.cpp
   device_build.cpp
   device_declval.cpp
+  device_module.cpp
   device_units.cpp
   diagnostic_log.cpp
   frontend.cpp

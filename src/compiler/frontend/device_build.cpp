@@ -7,6 +7,8 @@
 #include <llvm/Support/xxhash.h>
 #include <llvm/TargetParser/Host.h>
 
+#include "compiler/source_error.h"
+
 namespace smelt {
 namespace {
 
@@ -74,6 +76,20 @@ llvm::Expected<DeviceProgram> buildDeviceProgram(const CompileJob& job, llvm::Mo
     if (llvm::Error error = keepShaders(job.keepPrefix, kernel)) return error;
   }
   return program;
+}
+
+void reportWarnings(const CompileJob& job, const std::vector<std::string>& warnings,
+                    llvm::raw_ostream& messages) {
+  if (llvm::is_contained(job.flags, "-w")) return;
+  for (const std::string& warning : warnings) messages << warning + "\n";
+}
+
+void reportError(const CompileJob& job, llvm::Error error, llvm::raw_ostream& messages) {
+  llvm::handleAllErrors(
+      std::move(error), [&](const SourceError& fault) { messages << fault.message() + "\n"; },
+      [&](const llvm::ErrorInfoBase& fault) {
+        messages << job.source + ": error: " + fault.message() + "\n";
+      });
 }
 
 }  // namespace smelt

@@ -14,4 +14,10 @@ llvm::Error keepDeviceIr(const CompileJob& job, const llvm::Module& module);
 llvm::Expected<DeviceProgram> buildDeviceProgram(const CompileJob& job, llvm::Module& module,
                                                  const llvm::Triple& hostTriple);
 
+/// -Werror spares these: nvcc does not give them, and a project that it builds must build here.
+void reportWarnings(const CompileJob& job, const std::vector<std::string>& warnings,
+                    llvm::raw_ostream& messages);
+
+void reportError(const CompileJob& job, llvm::Error error, llvm::raw_ostream& messages);
+
 }  // namespace smelt

@@ -19,8 +19,13 @@ Path outputOr(const Options& options, const Path& usualName) {
   return options.output.empty() ? options.outputFolder / usualName : Path(options.output);
 }
 
-Path objectName(const std::string& source) {
-  return Path(source).filename().replace_extension(".o");
+bool makesFileForEachSource(const Options& options) {
+  return options.goal == Goal::Objects || options.goal == Goal::Modules;
+}
+
+Path productName(const Options& options, const std::string& source) {
+  return Path(source).filename().replace_extension(
+      options.goal == Goal::Modules ? options.moduleSuffix : ".o");
 }
 
 void checkInputs(const Options& options) {
@@ -43,8 +48,14 @@ void checkInputs(const Options& options) {
   if (options.goal == Goal::Listing && llvm::none_of(options.inputs, isCuda)) {
     throw Failure("--emit needs a CUDA source file");
   }
-  if (options.goal == Goal::Objects && sources > 1 && !options.output.empty()) {
-    throw Failure("-o names one file, but -c makes one for each source");
+  if (options.goal == Goal::Modules &&
+      std::cmp_not_equal(llvm::count_if(options.inputs, isCuda), files)) {
+    throw Failure("-" + options.moduleSuffix.substr(1) + " takes only CUDA source files");
+  }
+  if (makesFileForEachSource(options) && sources > 1 && !options.output.empty()) {
+    throw Failure("-o names one file, but -" +
+                  (options.goal == Goal::Modules ? options.moduleSuffix.substr(1) : "c") +
+                  " makes one for each source");
   }
 }
 
@@ -58,10 +69,10 @@ Path emptyObject(Options options, const Toolkit& toolkit, ScratchFolder& scratch
 void writeRules(const Options& options, const std::vector<Translation>& translations) {
   std::map<Path, std::string> files;
   for (const Translation& each : translations) {
-    Path target = options.outputFolder / objectName(each.source);
+    Path target = options.outputFolder / productName(options, each.source);
     Path file = options.output.empty() ? "-" : options.output;
     if (options.goal != Goal::DependencyRules) {
-      target = outputOr(options, objectName(each.source));
+      target = outputOr(options, productName(options, each.source));
       file = Path(target).replace_extension(".d");
     }
     if (!options.rules.file.empty()) file = options.rules.file;
@@ -128,8 +139,8 @@ Dependencies produce(const Options& options, const Toolkit& toolkit) {
   const bool makesText = options.goal == Goal::Preprocessed || options.goal == Goal::Listing;
   for (const Translation& each : translations) {
     all.insert(each.dependencies.begin(), each.dependencies.end());
-    if (options.goal == Goal::Objects) {
-      install(each.result, outputOr(options, objectName(each.source)));
+    if (makesFileForEachSource(options)) {
+      install(each.result, outputOr(options, productName(options, each.source)));
     }
     if (makesText) text += readFile(each.result);
   }

@@ -65,7 +65,7 @@ const Names ignoredSettings[] = {
     {"threads", "t"},
 };
 
-const Names refusedOutputs[] = {{"ptx"}, {"cubin"}, {"fatbin"}, {"optix-ir"}, {"ltoir"}, {"cuda"}};
+const Names refusedOutputs[] = {{"optix-ir"}, {"ltoir"}, {"cuda"}};
 
 std::vector<Option> makeTable() {
   std::vector<Option> table;
@@ -79,7 +79,7 @@ std::vector<Option> makeTable() {
     const auto refuse = [&names](Options&, const std::string&) {
       throw Failure("-" + std::string(names.shortName) +
                     " is not supported: it asks for a format of NVIDIA's, which Smelt neither "
-                    "writes nor loads; use -c for an object file that holds the kernels");
+                    "writes nor loads; use -c or -ptx for a file that holds the kernels");
     };
     table.push_back({names.longName, names.shortName, Takes::Nothing, refuse, ""});
   }

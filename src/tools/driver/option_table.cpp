@@ -185,6 +185,13 @@ void addLinkerFlag(Options& options, Text flag) {
   options.inputs.push_back({Input::Kind::LinkerFlag, flag, {}});
 }
 
+auto makeModules(const char* suffix) {
+  return [suffix](Options& options, Text) {
+    options.goal = Goal::Modules;
+    options.moduleSuffix = suffix;
+  };
+}
+
 std::vector<Option> makeTable() {
   using enum Takes;
   const auto goal = [](Goal value) { return set(&Options::goal, value); };
@@ -202,6 +209,9 @@ std::vector<Option> makeTable() {
       {"lib", "lib", Nothing, goal(Goal::Archive), "Make a static library"},
       {"shared", "shared", Nothing, set(&Options::shared, true), "Make a shared library"},
       {"preprocess", "E", Nothing, goal(Goal::Preprocessed), "Print the preprocessed source"},
+      {"ptx", "ptx", Nothing, makeModules(".ptx"), "Make a module for the driver API"},
+      {"cubin", "cubin", Nothing, makeModules(".cubin"), ""},
+      {"fatbin", "fatbin", Nothing, makeModules(".fatbin"), ""},
       {"emit", "", Value, setListing, "Print the kernels as msl, spirv or llvm"},
       {"run", "run", Nothing, set(&Options::run, true), "Run the program once it is built"},
       {"run-args", "run-args", List, append(&Options::runArguments), "Its arguments"},

@@ -16,6 +16,7 @@ enum class Goal : uint8_t {
   Program,
   Archive,
   Objects,
+  Modules,
   DeviceLink,
   Preprocessed,
   DependencyRules,
@@ -50,6 +51,7 @@ struct Options {
   Words words;  ///< The whole command line, with option files expanded.
   Goal goal = Goal::Program;
   Listing listing = Listing::Msl;
+  std::string moduleSuffix;  ///< Of the files that Goal::Modules writes.
   std::vector<Input> inputs;
   std::optional<Language> language;  ///< From -x.
   bool hip = false;  ///< Whether CUDA and C++ files are read as HIP, as .hip files always are.

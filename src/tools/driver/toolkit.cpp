@@ -6,7 +6,10 @@ namespace smelt::driver {
 
 Toolkit findToolkit(const char* argv0) {
   static int addressInExecutable = 0;
-  const Path executable = llvm::sys::fs::getMainExecutable(argv0, &addressInExecutable);
+  return toolkitAround(llvm::sys::fs::getMainExecutable(argv0, &addressInExecutable));
+}
+
+Toolkit toolkitAround(const Path& executable) {
   const Path root = executable.parent_path().parent_path();
   const Path clang = SMELT_CLANG;
   return {.executable = executable,

@@ -8,7 +8,7 @@
 namespace smelt::driver {
 
 struct Toolkit {
-  Path executable;  ///< The running tool, in the toolkit's bin folder.
+  Path executable;  ///< The file that holds the running compiler.
   Path root;
   Path compiler;
   Path includeFolder;
@@ -20,6 +20,9 @@ struct Toolkit {
   Path debugLinker;
   std::string version;
 };
+
+/// The toolkit that has this file in its bin or lib folder.
+Toolkit toolkitAround(const Path& executable);
 
 Toolkit findToolkit(const char* argv0);
 

@@ -8,6 +8,7 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include "tools/driver/listing.h"
+#include "tools/driver/module.h"
 #include "tools/driver/process.h"
 
 namespace smelt::driver {
@@ -35,6 +36,7 @@ std::optional<Dependencies> produce(const CompileJob& job, const Options& option
   if (options.goal == Goal::Preprocessed || options.goal == Goal::DependencyRules) {
     return preprocess(job, out, llvm::errs());
   }
+  if (options.goal == Goal::Modules) return buildModule(job, options, out, llvm::errs());
   if (options.goal != Goal::Listing) return compile(job, out, llvm::errs());
   const auto print = [&](const DeviceProgram& program) {
     printListing(options.listing, job.source, program, out);

@@ -1,0 +1,114 @@
+#include "tools/driver/module.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Program.h>
+
+#include "compiler/frontend/device_module.h"
+#include "image/module_file.h"
+#include "tools/driver/cache.h"
+#include "tools/driver/failure.h"
+#include "tools/driver/host.h"
+#include "tools/driver/translation.h"
+
+namespace smelt::driver {
+namespace {
+
+/// The runtime has no linker of its own, so it gets the CPU's code as a shared library.
+std::string linkLibrary(const std::string& object, const CompileJob& job, const Options& options) {
+  ScratchFolder scratch;
+  const Path input = scratch.newFile("kernels.o");
+  const Path output = scratch.newFile("kernels");
+  writeFile(input, object);
+  Words command = {job.clang, "-Qunused-arguments", "-shared", input, "-lm", "-o", output};
+  if (targetsApple(options)) command.insert(command.end(), {"-install_name", "kernels"});
+  llvm::append_range(command, options.hostFlags);
+  // Not runTool: this may be a user's process, with threads that a fork would not bring along.
+  if (llvm::sys::ExecuteAndWait(job.clang, llvm::to_vector_of<llvm::StringRef>(command)) != 0)
+    throw Failure("cannot link the kernels' CPU code with " + job.clang);
+  return readFile(output);
+}
+
+/// The snippet's files lie in front of the working folder's.
+CompileJob jobFor(const Snippet& snippet, const Options& options, const Toolkit& toolkit) {
+  CompileJob job = makeJob(snippet.name, Language::Cuda, options, toolkit);
+  const auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  const auto both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(job.files);
+  both->pushOverlay(memory);
+  const auto add = [&](const std::string& name, const std::string& text) {
+    memory->addFile(name, 0, llvm::MemoryBuffer::getMemBufferCopy(text, name));
+  };
+  std::string text = snippet.text + namingCode(snippet.expressions);
+  if (snippet.isDeviceByDefault)
+    text = "#pragma clang force_cuda_host_device begin\n#line 1\n" + text;
+  add(snippet.name, text);
+  const std::string headerFolder = "/given-headers/";
+  for (const auto& [name, header] : snippet.headers) add(headerFolder + name, header);
+  job.flags.insert(job.flags.begin(), "-I" + headerFolder);
+  job.files = both;
+  return job;
+}
+
+Words requestFor(const Snippet& snippet, const Options& options) {
+  Words request = {snippet.name, snippet.text, namingCode(snippet.expressions),
+                   snippet.isDeviceByDefault ? "device" : "", std::to_string(options.words.size())};
+  llvm::append_range(request, options.words);
+  for (const auto& [name, text] : snippet.headers) request.insert(request.end(), {name, text});
+  return request;
+}
+
+}  // namespace
+
+std::optional<Dependencies> buildModule(const CompileJob& job, const Options& options,
+                                        llvm::raw_ostream& module, llvm::raw_ostream& messages) {
+  std::optional<DeviceModule> compiled = compileModule(job, messages);
+  if (!compiled) return std::nullopt;
+  const std::vector<std::byte> image = image::encode(compiled->image);
+  module << image::printModule(
+      {.image = {reinterpret_cast<const char*>(image.data()), image.size()},
+       .cpuLibrary = linkLibrary(compiled->cpuObject, job, options),
+       .symbols = std::move(compiled->symbols)});
+  return std::move(compiled->dependencies);
+}
+
+Options parseSnippetFlags(const Words& flags) {
+  Options options = parseCommandLine(flags);
+  if (!options.inputs.empty()) throw Failure("'" + options.inputs.front().text + "' is no option");
+  return options;
+}
+
+BuiltSnippet buildSnippet(const Snippet& snippet, const Toolkit& toolkit) {
+  const Options options = parseSnippetFlags(snippet.flags);
+  BuiltSnippet built;
+  const auto build = [&] {
+    const Options complete = withHostFlags(options, toolkit);
+    std::string text;
+    llvm::raw_string_ostream module(text);
+    llvm::raw_string_ostream log(built.log);
+    const auto files = buildModule(jobFor(snippet, complete, toolkit), complete, module, log);
+    if (files) built.module = std::move(text);
+    Words paths;
+    for (const auto& [path, use] : files.value_or(Dependencies())) paths.push_back(path);
+    return paths;
+  };
+
+  std::optional<CacheEntry> entry;
+  try {
+    entry.emplace("modules-1", requestFor(snippet, options), toolkit);
+  } catch (const Failure&) {
+    build();  // A program must run even where nothing can be kept.
+    return built;
+  }
+  const Path module = entry->folder() / "module";
+  const Path log = entry->folder() / "log";
+  if (entry->isCurrent() && exists(module) && exists(log)) return {readFile(module), readFile(log)};
+  entry->rebuild([&] {
+    remove(module);
+    Words files = build();
+    writeFile(log, built.log);
+    if (built.module) writeFile(module, *built.module);
+    return files;
+  });
+  return built;
+}
+
+}  // namespace smelt::driver

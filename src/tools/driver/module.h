@@ -1,0 +1,34 @@
+// Builds the modules that the driver API loads (image/module_file.h).
+#pragma once
+
+#include "tools/driver/options.h"
+#include "tools/driver/toolkit.h"
+
+namespace smelt::driver {
+
+/// Writes its diagnostics to `messages`, and returns nothing after an error in the source.
+std::optional<Dependencies> buildModule(const CompileJob& job, const Options& options,
+                                        llvm::raw_ostream& module, llvm::raw_ostream& messages);
+
+/// A source that a running program holds.
+struct Snippet {
+  std::string name;
+  std::string text;
+  std::map<std::string, std::string> headers;  ///< Their text, by the name that includes them.
+  Words expressions;                           ///< As for `namingCode`.
+  Words flags;                                 ///< As for smeltcc.
+  bool isDeviceByDefault = false;              ///< Functions need no `__device__`.
+};
+
+struct BuiltSnippet {
+  std::optional<std::string> module;  ///< Nothing after an error in the source.
+  std::string log;
+};
+
+/// Throws Failure for a wrong one.
+Options parseSnippetFlags(const Words& flags);
+
+/// Compiles in this process, unless the cache has the result. Throws Failure.
+BuiltSnippet buildSnippet(const Snippet& snippet, const Toolkit& toolkit);
+
+}  // namespace smelt::driver
