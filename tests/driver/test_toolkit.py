@@ -111,3 +111,28 @@ def test_cmakes_old_module(project, toolkit):
     """
     build_with_cmake(project, text, f"-DCUDA_TOOLKIT_ROOT_DIR={toolkit}")
     assert project.run("build/program").stdout == "42"
+
+
+def test_cmake_finds_the_libraries(project, toolkit):
+    source = """
+        #include <cublas_v2.h>
+        #include <stdio.h>
+        int main(void) {
+          float x = 6.5f, square = 0, *device;
+          cublasHandle_t handle;
+          cublasCreate(&handle);
+          cudaMalloc((void**)&device, sizeof x);
+          cublasSetVector(1, sizeof x, &x, 1, device, 1);
+          cublasSdot(handle, 1, device, 1, device, 1, &square);
+          printf("%g", square);
+        }
+    """
+    project.write("a.c", source)
+    text = """
+        project(example C)
+        find_package(CUDAToolkit 12 REQUIRED)
+        add_executable(program a.c)
+        target_link_libraries(program CUDA::cublas CUDA::cublasLt CUDA::curand CUDA::cufft)
+    """
+    build_with_cmake(project, text, f"-DCUDAToolkit_ROOT={toolkit}")
+    assert project.run("build/program").stdout == "42.25"

@@ -191,14 +191,16 @@ struct Family {
   const char* name;
   int count;
   void (*run)(Case&);
+  bool isSlow = false;
 };
 
-/// Usage: PROGRAM [COUNT [FAMILY]] runs the first COUNT cases of each family, or of that one.
+/// Usage: PROGRAM [COUNT [FAMILY]] runs the first COUNT cases of each family that is not slow, or
+/// of the one named. With no arguments it runs all.
 inline int run(int argc, char** argv, std::initializer_list<Family> families) {
   const long most = argc > 1 ? std::strtol(argv[1], nullptr, 10) : INT32_MAX;
   std::printf("sweep format 1\n");
   for (const Family& family : families) {
-    if (argc > 2 && argv[2] != std::string(family.name)) continue;
+    if (argc > 2 ? argv[2] != std::string(family.name) : argc > 1 && family.isSlow) continue;
     for (int number = 0; number < family.count && number < most; number++) {
       Case one(family.name, number);
       family.run(one);

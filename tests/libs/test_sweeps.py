@@ -8,8 +8,8 @@ import sweeps
 import harness
 
 HERE = Path(__file__).parent
-# How many cases of each family to run. The CPU runs them all, and so does `-m slow` elsewhere.
-SLICE = {"cpu": [], "vulkan": [2], "metal": [4], harness.HARDWARE: []}
+# How many cases of each family to run. A GPU runs the slow families too, as does `-m slow`.
+SLICE = {"cpu": [1000], "vulkan": [2], "metal": [4], harness.HARDWARE: []}
 
 
 def libraries():

@@ -62,8 +62,11 @@ Gemm vectorProduct(const Call& call, cublasOperation_t trans, int m, int n, cons
           .d = ys};
 }
 
+// NVIDIA's gemv, alone among these routines, takes a negative size as no error.
+
 void gemv(const Call& call, cublasOperation_t trans, int m, int n, const void* alpha, const void* a,
           int lda, const void* x, int incx, const void* beta, void* y, int incy) {
+  if (m <= 0 || n <= 0) return;
   gemm(vectorProduct(call, trans, m, n, alpha, call.matrix(a, m, n, lda), x, incx, beta, y, incy),
        call.stream);
 }
@@ -71,6 +74,7 @@ void gemv(const Call& call, cublasOperation_t trans, int m, int n, const void* a
 void gemvBatched(const Call& call, cublasOperation_t trans, int m, int n, const void* alpha,
                  const void* a, int lda, const void* x, int incx, const void* beta, const void* y,
                  int incy, int batches) {
+  if (m <= 0 || n <= 0) return;
   gemm(overLists(vectorProduct(call, trans, m, n, alpha, call.matrix(a, m, n, lda), x, incx, beta,
                                y, incy),
                  batches),
@@ -80,6 +84,7 @@ void gemvBatched(const Call& call, cublasOperation_t trans, int m, int n, const 
 void gemvStrided(const Call& call, cublasOperation_t trans, int m, int n, const void* alpha,
                  const void* a, int lda, int64_t strideA, const void* x, int incx, int64_t strideX,
                  const void* beta, void* y, int incy, int64_t strideY, int batches) {
+  if (m <= 0 || n <= 0) return;
   gemm(overStrides(vectorProduct(call, trans, m, n, alpha, call.matrix(a, m, n, lda), x, incx, beta,
                                  y, incy),
                    batches, strideA, strideX, strideY),

@@ -13,7 +13,7 @@ namespace {
 
 LuFactors factorsOf(const Call& call, int n, const void* a, int lda, const int* pivots,
                     int batches) {
-  require(batches >= 0);
+  require(batches >= 0 && (a != nullptr || n == 0 || batches == 0));
   return {n, batches, listed(call.matrix(a, n, n, lda)), const_cast<int*>(pivots)};
 }
 
@@ -41,8 +41,8 @@ void invert(const Call& call, const LuFactors& factors, const Matrix& inverse, i
 }
 
 void getrf(const Call& call, int n, const void* a, int lda, int* pivots, int* info, int batches) {
-  const LuFactors factors = factorsOf(call, n, a, lda, pivots, batches);
-  if (n != 0 && batches != 0) factor(factors, info, call.stream);
+  if (n == 0 || batches == 0) return;
+  factor(factorsOf(call, n, a, lda, pivots, batches), info, call.stream);
 }
 
 /// `info` is the host's, and names the first bad argument.
@@ -64,17 +64,17 @@ void getrs(const Call& call, cublasOperation_t trans, int n, int columns, const 
 
 void getri(const Call& call, int n, const void* a, int lda, const int* pivots, const void* c,
            int ldc, int* info, int batches) {
-  const LuFactors factors = factorsOf(call, n, a, lda, pivots, batches);
-  const Matrix inverse = listed(call.matrix(c, n, n, ldc));
-  if (n != 0 && batches != 0) invert(call, factors, inverse, info);
+  if (n == 0 || batches == 0) return;
+  invert(call, factorsOf(call, n, a, lda, pivots, batches), listed(call.matrix(c, n, n, ldc)),
+         info);
 }
 
 void matinv(const Call& call, int n, const void* a, int lda, const void* c, int ldc, int* info,
             int batches) {
+  if (n == 0 || batches == 0) return;
   const LuFactors given = factorsOf(call, n, a, lda, nullptr, batches);
   const Matrix inverse = listed(call.matrix(c, n, n, ldc));
   require(n <= 32);
-  if (n == 0 || batches == 0) return;
   const Scratch elements(size_t{1} * batches * n * n * bytesOf(call.type), call.stream);
   const Scratch pivots(sizeof(int) * batches * n, call.stream);
   const LuFactors factors = {n, batches, contiguous(elements.data(), call.type, n, n),
