@@ -3,6 +3,8 @@
 
 #include <driver_types.h>
 
+#include <cstdint>
+
 namespace smelt::runtime {
 
 inline constexpr uint64_t maxLinearTexels = 1 << 28;
