@@ -44,4 +44,6 @@ fetch_metal_metadata() {
 enter_metal_standin() {
   [ -f "$standin_runtime" ] || die "the Metal stand-in is not built; ./dev build builds it"
   export LD_LIBRARY_PATH=${standin_runtime%/*}${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+  # A program that -lcudart linked opens it late, when its thread-local data needs room to spare.
+  export GLIBC_TUNABLES=glibc.rtld.optional_static_tls=65536${GLIBC_TUNABLES:+:$GLIBC_TUNABLES}
 }

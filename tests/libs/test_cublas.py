@@ -65,12 +65,12 @@ int main(void) {
 """
 
 
-def run_c_program(folder, text):
+def run_c_program(folder, text, backend):
     """Builds with the host's C compiler, and names the libraries in the unhelpful order."""
     (folder / "a.c").write_text(text)
     folders = [f"-I{harness.BUILD}/include", f"-L{harness.BUILD}/lib64"]
     harness.run("cc", "a.c", *folders, "-lcudart", "-lcublas", cwd=folder)
-    return harness.run_on("cpu", folder / "a.out", env={"CUDA_PATH": harness.BUILD})
+    return harness.run_on(backend, folder / "a.out", env={"CUDA_PATH": harness.BUILD})
 
 
 @pytest.mark.parametrize("header", HEADERS)
@@ -81,12 +81,12 @@ def test_the_hosts_compiler_takes_the_header(header, language):
 
 
 def test_the_legacy_interface(tmp_path):
-    output = run_c_program(tmp_path, LEGACY).stdout
+    output = run_c_program(tmp_path, LEGACY, "metal").stdout
     assert output == "10 22 52 116, 30 4, 28, CUBLAS_STATUS_INVALID_VALUE 0"
 
 
 def test_host_matrices_unread_operands_and_unsupported_modes(tmp_path):
-    result = run_c_program(tmp_path, PRESENT)
+    result = run_c_program(tmp_path, PRESENT, "cpu")
     assert result.stdout == "22 30 9 30 42 9 0 cudaErrorInvalidDevice 44 15 15"
     assert result.stderr == "smelt: cublasGemmEx does not support complex integers\n"
 

@@ -69,7 +69,8 @@ __global__ void addSlicesKernel(const Gemm product, const void* sums, int slices
 
 void multiplyInSmallTiles(const Gemm& product, int slices, cudaStream_t stream) {
   const auto multiply = [&]<class Value>(Value) {
-    launchTiles<SmallTile<Value>, ElementLoader>(product, slices, stream);
+    using Tile = SmallTile<Value>;
+    launchTiles<Tile>(tileKernel<Tile, ElementLoader>, product, slices, stream);
   };
   product.d.type == CUDA_R_32I ? multiply(int()) : withValueType(product.d.type, multiply);
 }

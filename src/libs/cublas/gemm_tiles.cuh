@@ -67,9 +67,12 @@ __device__ void storeTile(Tile& tile, const Gemm& product, const GemmOutput<Valu
   });
 }
 
-template <class Tile, class LoaderA, class LoaderB>
-__global__ void tileKernel(const Gemm product, int slices) {
+/// `Loader<Slab, threads>` is made from a Panel.
+template <class Tile, template <class, int> class Loader>
+__device__ void computeTile(const Gemm& product, int slices) {
   using Value = Tile::Sum;
+  using LoaderA = Loader<typename Tile::SlabA, Tile::threads>;
+  using LoaderB = Loader<typename Tile::SlabB, Tile::threads>;
   BlockNumber block;
   const int row = block.take(divideUp(product.rows, Tile::rows)) * Tile::rows;
   const int column = block.take(divideUp(product.columns, Tile::columns)) * Tile::columns;
@@ -92,14 +95,16 @@ __global__ void tileKernel(const Gemm product, int slices) {
                                       column);
 }
 
-/// `Loader<Slab, threads>` is made from a Panel.
 template <class Tile, template <class, int> class Loader>
-void launchTiles(const Gemm& product, int slices, cudaStream_t stream) {
+__global__ void tileKernel(const Gemm product, int slices) {
+  computeTile<Tile, Loader>(product, slices);
+}
+
+template <class Tile>
+void launchTiles(void (*kernel)(Gemm, int), const Gemm& product, int slices, cudaStream_t stream) {
   const dim3 grid = gridOf(int64_t{product.batches} * slices * divideUp(product.rows, Tile::rows) *
                            divideUp(product.columns, Tile::columns));
-  launch(tileKernel<Tile, Loader<typename Tile::SlabA, Tile::threads>,
-                    Loader<typename Tile::SlabB, Tile::threads>>,
-         grid, Tile::threads, stream, product, slices);
+  launch(kernel, grid, Tile::threads, stream, product, slices);
 }
 
 }  // namespace smelt::libs::blas

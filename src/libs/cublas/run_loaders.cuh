@@ -44,7 +44,7 @@ class RunReader {
   int depthStride_, end_;
 };
 
-/// Loads float or bfloat16 for a GemmTile. All of a thread's runs start in one line.
+/// Loads float, half or bfloat16 for a GemmTile. All of a thread's runs start in one line.
 template <class Element, class Slab, int Threads>
 class RunLoader {
  public:
