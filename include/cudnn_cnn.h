@@ -95,79 +95,76 @@ extern "C" {
 
 // The descriptor
 
-__SMELT_API cudnnStatus_t
-cudnnCreateConvolutionDescriptor(cudnnConvolutionDescriptor_t* descriptor);
-__SMELT_API cudnnStatus_t
-cudnnDestroyConvolutionDescriptor(cudnnConvolutionDescriptor_t descriptor);
-__SMELT_API cudnnStatus_t cudnnSetConvolution2dDescriptor(cudnnConvolutionDescriptor_t convolution,
-                                                          int padH, int padW, int strideH,
-                                                          int strideW, int dilationH, int dilationW,
-                                                          cudnnConvolutionMode_t mode,
-                                                          cudnnDataType_t computeType);
-__SMELT_API cudnnStatus_t cudnnGetConvolution2dDescriptor(
-    cudnnConvolutionDescriptor_t convolution, int* padH, int* padW, int* strideH, int* strideW,
-    int* dilationH, int* dilationW, cudnnConvolutionMode_t* mode, cudnnDataType_t* computeType);
-__SMELT_API cudnnStatus_t cudnnSetConvolutionNdDescriptor(cudnnConvolutionDescriptor_t convolution,
-                                                          int rank, const int* pads,
-                                                          const int* strides, const int* dilations,
-                                                          cudnnConvolutionMode_t mode,
-                                                          cudnnDataType_t computeType);
-__SMELT_API cudnnStatus_t cudnnGetConvolutionNdDescriptor(cudnnConvolutionDescriptor_t convolution,
-                                                          int capacity, int* rank, int* pads,
-                                                          int* strides, int* dilations,
-                                                          cudnnConvolutionMode_t* mode,
-                                                          cudnnDataType_t* computeType);
-__SMELT_API cudnnStatus_t cudnnSetConvolutionGroupCount(cudnnConvolutionDescriptor_t convolution,
-                                                        int groups);
-__SMELT_API cudnnStatus_t cudnnGetConvolutionGroupCount(cudnnConvolutionDescriptor_t convolution,
-                                                        int* groups);
-__SMELT_API cudnnStatus_t cudnnSetConvolutionMathType(cudnnConvolutionDescriptor_t convolution,
-                                                      cudnnMathType_t mathType);
-__SMELT_API cudnnStatus_t cudnnGetConvolutionMathType(cudnnConvolutionDescriptor_t convolution,
-                                                      cudnnMathType_t* mathType);
-__SMELT_API cudnnStatus_t cudnnSetConvolutionReorderType(cudnnConvolutionDescriptor_t convolution,
-                                                         cudnnReorderType_t reorder);
-__SMELT_API cudnnStatus_t cudnnGetConvolutionReorderType(cudnnConvolutionDescriptor_t convolution,
-                                                         cudnnReorderType_t* reorder);
-__SMELT_API cudnnStatus_t cudnnGetConvolution2dForwardOutputDim(
-    cudnnConvolutionDescriptor_t convolution, cudnnTensorDescriptor_t xDesc,
-    cudnnFilterDescriptor_t wDesc, int* n, int* c, int* h, int* w);
-__SMELT_API cudnnStatus_t cudnnGetConvolutionNdForwardOutputDim(
-    cudnnConvolutionDescriptor_t convolution, cudnnTensorDescriptor_t xDesc,
-    cudnnFilterDescriptor_t wDesc, int rank, int* sizes);
+cudnnStatus_t cudnnCreateConvolutionDescriptor(cudnnConvolutionDescriptor_t* descriptor);
+cudnnStatus_t cudnnDestroyConvolutionDescriptor(cudnnConvolutionDescriptor_t descriptor);
+cudnnStatus_t cudnnSetConvolution2dDescriptor(cudnnConvolutionDescriptor_t convolution, int padH,
+                                              int padW, int strideH, int strideW, int dilationH,
+                                              int dilationW, cudnnConvolutionMode_t mode,
+                                              cudnnDataType_t computeType);
+cudnnStatus_t cudnnGetConvolution2dDescriptor(cudnnConvolutionDescriptor_t convolution, int* padH,
+                                              int* padW, int* strideH, int* strideW, int* dilationH,
+                                              int* dilationW, cudnnConvolutionMode_t* mode,
+                                              cudnnDataType_t* computeType);
+cudnnStatus_t cudnnSetConvolutionNdDescriptor(cudnnConvolutionDescriptor_t convolution, int rank,
+                                              const int* pads, const int* strides,
+                                              const int* dilations, cudnnConvolutionMode_t mode,
+                                              cudnnDataType_t computeType);
+cudnnStatus_t cudnnGetConvolutionNdDescriptor(cudnnConvolutionDescriptor_t convolution,
+                                              int capacity, int* rank, int* pads, int* strides,
+                                              int* dilations, cudnnConvolutionMode_t* mode,
+                                              cudnnDataType_t* computeType);
+cudnnStatus_t cudnnSetConvolutionGroupCount(cudnnConvolutionDescriptor_t convolution, int groups);
+cudnnStatus_t cudnnGetConvolutionGroupCount(cudnnConvolutionDescriptor_t convolution, int* groups);
+cudnnStatus_t cudnnSetConvolutionMathType(cudnnConvolutionDescriptor_t convolution,
+                                          cudnnMathType_t mathType);
+cudnnStatus_t cudnnGetConvolutionMathType(cudnnConvolutionDescriptor_t convolution,
+                                          cudnnMathType_t* mathType);
+cudnnStatus_t cudnnSetConvolutionReorderType(cudnnConvolutionDescriptor_t convolution,
+                                             cudnnReorderType_t reorder);
+cudnnStatus_t cudnnGetConvolutionReorderType(cudnnConvolutionDescriptor_t convolution,
+                                             cudnnReorderType_t* reorder);
+cudnnStatus_t cudnnGetConvolution2dForwardOutputDim(cudnnConvolutionDescriptor_t convolution,
+                                                    cudnnTensorDescriptor_t xDesc,
+                                                    cudnnFilterDescriptor_t wDesc, int* n, int* c,
+                                                    int* h, int* w);
+cudnnStatus_t cudnnGetConvolutionNdForwardOutputDim(cudnnConvolutionDescriptor_t convolution,
+                                                    cudnnTensorDescriptor_t xDesc,
+                                                    cudnnFilterDescriptor_t wDesc, int rank,
+                                                    int* sizes);
 
 // Forward
 
-__SMELT_API cudnnStatus_t cudnnGetConvolutionForwardAlgorithmMaxCount(cudnnHandle_t handle,
-                                                                      int* count);
-__SMELT_API cudnnStatus_t cudnnGetConvolutionForwardAlgorithm(
+cudnnStatus_t cudnnGetConvolutionForwardAlgorithmMaxCount(cudnnHandle_t handle, int* count);
+cudnnStatus_t cudnnGetConvolutionForwardAlgorithm(
     cudnnHandle_t handle, cudnnTensorDescriptor_t xDesc, cudnnFilterDescriptor_t wDesc,
     cudnnConvolutionDescriptor_t convolution, cudnnTensorDescriptor_t yDesc,
     cudnnConvolutionFwdPreference_t preference, size_t limitBytes,
     cudnnConvolutionFwdAlgo_t* algorithm);
-__SMELT_API cudnnStatus_t cudnnGetConvolutionForwardAlgorithm_v7(
+cudnnStatus_t cudnnGetConvolutionForwardAlgorithm_v7(
     cudnnHandle_t handle, cudnnTensorDescriptor_t xDesc, cudnnFilterDescriptor_t wDesc,
     cudnnConvolutionDescriptor_t convolution, cudnnTensorDescriptor_t yDesc, int capacity,
     int* count, cudnnConvolutionFwdAlgoPerf_t* results);
-__SMELT_API cudnnStatus_t cudnnFindConvolutionForwardAlgorithm(
+cudnnStatus_t cudnnFindConvolutionForwardAlgorithm(
     cudnnHandle_t handle, cudnnTensorDescriptor_t xDesc, cudnnFilterDescriptor_t wDesc,
     cudnnConvolutionDescriptor_t convolution, cudnnTensorDescriptor_t yDesc, int capacity,
     int* count, cudnnConvolutionFwdAlgoPerf_t* results);
-__SMELT_API cudnnStatus_t cudnnFindConvolutionForwardAlgorithmEx(
+cudnnStatus_t cudnnFindConvolutionForwardAlgorithmEx(
     cudnnHandle_t handle, cudnnTensorDescriptor_t xDesc, const void* x,
     cudnnFilterDescriptor_t wDesc, const void* w, cudnnConvolutionDescriptor_t convolution,
     cudnnTensorDescriptor_t yDesc, void* y, int capacity, int* count,
     cudnnConvolutionFwdAlgoPerf_t* results, void* workspace, size_t workspaceBytes);
-__SMELT_API cudnnStatus_t cudnnGetConvolutionForwardWorkspaceSize(
+cudnnStatus_t cudnnGetConvolutionForwardWorkspaceSize(
     cudnnHandle_t handle, cudnnTensorDescriptor_t xDesc, cudnnFilterDescriptor_t wDesc,
     cudnnConvolutionDescriptor_t convolution, cudnnTensorDescriptor_t yDesc,
     cudnnConvolutionFwdAlgo_t algorithm, size_t* bytes);
-__SMELT_API cudnnStatus_t cudnnConvolutionForward(
-    cudnnHandle_t handle, const void* alpha, cudnnTensorDescriptor_t xDesc, const void* x,
-    cudnnFilterDescriptor_t wDesc, const void* w, cudnnConvolutionDescriptor_t convolution,
-    cudnnConvolutionFwdAlgo_t algorithm, void* workspace, size_t workspaceBytes, const void* beta,
-    cudnnTensorDescriptor_t yDesc, void* y);
-__SMELT_API cudnnStatus_t cudnnConvolutionBiasActivationForward(
+cudnnStatus_t cudnnConvolutionForward(cudnnHandle_t handle, const void* alpha,
+                                      cudnnTensorDescriptor_t xDesc, const void* x,
+                                      cudnnFilterDescriptor_t wDesc, const void* w,
+                                      cudnnConvolutionDescriptor_t convolution,
+                                      cudnnConvolutionFwdAlgo_t algorithm, void* workspace,
+                                      size_t workspaceBytes, const void* beta,
+                                      cudnnTensorDescriptor_t yDesc, void* y);
+cudnnStatus_t cudnnConvolutionBiasActivationForward(
     cudnnHandle_t handle, const void* alpha1, cudnnTensorDescriptor_t xDesc, const void* x,
     cudnnFilterDescriptor_t wDesc, const void* w, cudnnConvolutionDescriptor_t convolution,
     cudnnConvolutionFwdAlgo_t algorithm, void* workspace, size_t workspaceBytes, const void* alpha2,
@@ -177,71 +174,71 @@ __SMELT_API cudnnStatus_t cudnnConvolutionBiasActivationForward(
 
 // The gradient of the data
 
-__SMELT_API cudnnStatus_t cudnnGetConvolutionBackwardDataAlgorithmMaxCount(cudnnHandle_t handle,
-                                                                           int* count);
-__SMELT_API cudnnStatus_t cudnnGetConvolutionBackwardDataAlgorithm(
+cudnnStatus_t cudnnGetConvolutionBackwardDataAlgorithmMaxCount(cudnnHandle_t handle, int* count);
+cudnnStatus_t cudnnGetConvolutionBackwardDataAlgorithm(
     cudnnHandle_t handle, cudnnFilterDescriptor_t wDesc, cudnnTensorDescriptor_t dyDesc,
     cudnnConvolutionDescriptor_t convolution, cudnnTensorDescriptor_t dxDesc,
     cudnnConvolutionBwdDataPreference_t preference, size_t limitBytes,
     cudnnConvolutionBwdDataAlgo_t* algorithm);
-__SMELT_API cudnnStatus_t cudnnGetConvolutionBackwardDataAlgorithm_v7(
+cudnnStatus_t cudnnGetConvolutionBackwardDataAlgorithm_v7(
     cudnnHandle_t handle, cudnnFilterDescriptor_t wDesc, cudnnTensorDescriptor_t dyDesc,
     cudnnConvolutionDescriptor_t convolution, cudnnTensorDescriptor_t dxDesc, int capacity,
     int* count, cudnnConvolutionBwdDataAlgoPerf_t* results);
-__SMELT_API cudnnStatus_t cudnnFindConvolutionBackwardDataAlgorithm(
+cudnnStatus_t cudnnFindConvolutionBackwardDataAlgorithm(
     cudnnHandle_t handle, cudnnFilterDescriptor_t wDesc, cudnnTensorDescriptor_t dyDesc,
     cudnnConvolutionDescriptor_t convolution, cudnnTensorDescriptor_t dxDesc, int capacity,
     int* count, cudnnConvolutionBwdDataAlgoPerf_t* results);
-__SMELT_API cudnnStatus_t cudnnFindConvolutionBackwardDataAlgorithmEx(
+cudnnStatus_t cudnnFindConvolutionBackwardDataAlgorithmEx(
     cudnnHandle_t handle, cudnnFilterDescriptor_t wDesc, const void* w,
     cudnnTensorDescriptor_t dyDesc, const void* dy, cudnnConvolutionDescriptor_t convolution,
     cudnnTensorDescriptor_t dxDesc, void* dx, int capacity, int* count,
     cudnnConvolutionBwdDataAlgoPerf_t* results, void* workspace, size_t workspaceBytes);
-__SMELT_API cudnnStatus_t cudnnGetConvolutionBackwardDataWorkspaceSize(
+cudnnStatus_t cudnnGetConvolutionBackwardDataWorkspaceSize(
     cudnnHandle_t handle, cudnnFilterDescriptor_t wDesc, cudnnTensorDescriptor_t dyDesc,
     cudnnConvolutionDescriptor_t convolution, cudnnTensorDescriptor_t dxDesc,
     cudnnConvolutionBwdDataAlgo_t algorithm, size_t* bytes);
-__SMELT_API cudnnStatus_t cudnnConvolutionBackwardData(
-    cudnnHandle_t handle, const void* alpha, cudnnFilterDescriptor_t wDesc, const void* w,
-    cudnnTensorDescriptor_t dyDesc, const void* dy, cudnnConvolutionDescriptor_t convolution,
-    cudnnConvolutionBwdDataAlgo_t algorithm, void* workspace, size_t workspaceBytes,
-    const void* beta, cudnnTensorDescriptor_t dxDesc, void* dx);
+cudnnStatus_t cudnnConvolutionBackwardData(cudnnHandle_t handle, const void* alpha,
+                                           cudnnFilterDescriptor_t wDesc, const void* w,
+                                           cudnnTensorDescriptor_t dyDesc, const void* dy,
+                                           cudnnConvolutionDescriptor_t convolution,
+                                           cudnnConvolutionBwdDataAlgo_t algorithm, void* workspace,
+                                           size_t workspaceBytes, const void* beta,
+                                           cudnnTensorDescriptor_t dxDesc, void* dx);
 
 // The gradients of the filter and the bias
 
-__SMELT_API cudnnStatus_t cudnnGetConvolutionBackwardFilterAlgorithmMaxCount(cudnnHandle_t handle,
-                                                                             int* count);
-__SMELT_API cudnnStatus_t cudnnGetConvolutionBackwardFilterAlgorithm(
+cudnnStatus_t cudnnGetConvolutionBackwardFilterAlgorithmMaxCount(cudnnHandle_t handle, int* count);
+cudnnStatus_t cudnnGetConvolutionBackwardFilterAlgorithm(
     cudnnHandle_t handle, cudnnTensorDescriptor_t xDesc, cudnnTensorDescriptor_t dyDesc,
     cudnnConvolutionDescriptor_t convolution, cudnnFilterDescriptor_t dwDesc,
     cudnnConvolutionBwdFilterPreference_t preference, size_t limitBytes,
     cudnnConvolutionBwdFilterAlgo_t* algorithm);
-__SMELT_API cudnnStatus_t cudnnGetConvolutionBackwardFilterAlgorithm_v7(
+cudnnStatus_t cudnnGetConvolutionBackwardFilterAlgorithm_v7(
     cudnnHandle_t handle, cudnnTensorDescriptor_t xDesc, cudnnTensorDescriptor_t dyDesc,
     cudnnConvolutionDescriptor_t convolution, cudnnFilterDescriptor_t dwDesc, int capacity,
     int* count, cudnnConvolutionBwdFilterAlgoPerf_t* results);
-__SMELT_API cudnnStatus_t cudnnFindConvolutionBackwardFilterAlgorithm(
+cudnnStatus_t cudnnFindConvolutionBackwardFilterAlgorithm(
     cudnnHandle_t handle, cudnnTensorDescriptor_t xDesc, cudnnTensorDescriptor_t dyDesc,
     cudnnConvolutionDescriptor_t convolution, cudnnFilterDescriptor_t dwDesc, int capacity,
     int* count, cudnnConvolutionBwdFilterAlgoPerf_t* results);
-__SMELT_API cudnnStatus_t cudnnFindConvolutionBackwardFilterAlgorithmEx(
+cudnnStatus_t cudnnFindConvolutionBackwardFilterAlgorithmEx(
     cudnnHandle_t handle, cudnnTensorDescriptor_t xDesc, const void* x,
     cudnnTensorDescriptor_t dyDesc, const void* dy, cudnnConvolutionDescriptor_t convolution,
     cudnnFilterDescriptor_t dwDesc, void* dw, int capacity, int* count,
     cudnnConvolutionBwdFilterAlgoPerf_t* results, void* workspace, size_t workspaceBytes);
-__SMELT_API cudnnStatus_t cudnnGetConvolutionBackwardFilterWorkspaceSize(
+cudnnStatus_t cudnnGetConvolutionBackwardFilterWorkspaceSize(
     cudnnHandle_t handle, cudnnTensorDescriptor_t xDesc, cudnnTensorDescriptor_t dyDesc,
     cudnnConvolutionDescriptor_t convolution, cudnnFilterDescriptor_t dwDesc,
     cudnnConvolutionBwdFilterAlgo_t algorithm, size_t* bytes);
-__SMELT_API cudnnStatus_t cudnnConvolutionBackwardFilter(
+cudnnStatus_t cudnnConvolutionBackwardFilter(
     cudnnHandle_t handle, const void* alpha, cudnnTensorDescriptor_t xDesc, const void* x,
     cudnnTensorDescriptor_t dyDesc, const void* dy, cudnnConvolutionDescriptor_t convolution,
     cudnnConvolutionBwdFilterAlgo_t algorithm, void* workspace, size_t workspaceBytes,
     const void* beta, cudnnFilterDescriptor_t dwDesc, void* dw);
-__SMELT_API cudnnStatus_t cudnnConvolutionBackwardBias(cudnnHandle_t handle, const void* alpha,
-                                                       cudnnTensorDescriptor_t dyDesc,
-                                                       const void* dy, const void* beta,
-                                                       cudnnTensorDescriptor_t dbDesc, void* db);
+cudnnStatus_t cudnnConvolutionBackwardBias(cudnnHandle_t handle, const void* alpha,
+                                           cudnnTensorDescriptor_t dyDesc, const void* dy,
+                                           const void* beta, cudnnTensorDescriptor_t dbDesc,
+                                           void* db);
 
 #ifdef __cplusplus
 }

@@ -62,18 +62,18 @@ typedef enum { CUDNN_TENSOR_NCHW, CUDNN_TENSOR_NHWC, CUDNN_TENSOR_NCHW_VECT_C } 
 extern "C" {
 #endif
 
-__SMELT_API size_t cudnnGetVersion(void);
-__SMELT_API size_t cudnnGetCudartVersion(void);
-__SMELT_API cudnnStatus_t cudnnGetProperty(libraryPropertyType property, int* value);
-__SMELT_API const char* cudnnGetErrorString(cudnnStatus_t status);
+size_t cudnnGetVersion(void);
+size_t cudnnGetCudartVersion(void);
+cudnnStatus_t cudnnGetProperty(libraryPropertyType property, int* value);
+const char* cudnnGetErrorString(cudnnStatus_t status);
 
 /// Why this thread's last failed call failed. Reading it clears it.
-__SMELT_API void cudnnGetLastErrorString(char* message, size_t capacity);
+void cudnnGetLastErrorString(char* message, size_t capacity);
 
-__SMELT_API cudnnStatus_t cudnnCreate(cudnnHandle_t* handle);
-__SMELT_API cudnnStatus_t cudnnDestroy(cudnnHandle_t handle);
-__SMELT_API cudnnStatus_t cudnnSetStream(cudnnHandle_t handle, cudaStream_t stream);
-__SMELT_API cudnnStatus_t cudnnGetStream(cudnnHandle_t handle, cudaStream_t* stream);
+cudnnStatus_t cudnnCreate(cudnnHandle_t* handle);
+cudnnStatus_t cudnnDestroy(cudnnHandle_t handle);
+cudnnStatus_t cudnnSetStream(cudnnHandle_t handle, cudaStream_t stream);
+cudnnStatus_t cudnnGetStream(cudnnHandle_t handle, cudaStream_t* stream);
 
 #ifdef __cplusplus
 }

@@ -95,250 +95,212 @@ extern "C" {
 
 // Tensors and filters
 
-__SMELT_API cudnnStatus_t cudnnCreateTensorDescriptor(cudnnTensorDescriptor_t* descriptor);
-__SMELT_API cudnnStatus_t cudnnDestroyTensorDescriptor(cudnnTensorDescriptor_t descriptor);
-__SMELT_API cudnnStatus_t cudnnSetTensor4dDescriptor(cudnnTensorDescriptor_t tensor,
-                                                     cudnnTensorFormat_t format,
-                                                     cudnnDataType_t type, int n, int c, int h,
-                                                     int w);
-__SMELT_API cudnnStatus_t cudnnSetTensor4dDescriptorEx(cudnnTensorDescriptor_t tensor,
-                                                       cudnnDataType_t type, int n, int c, int h,
-                                                       int w, int nStride, int cStride, int hStride,
-                                                       int wStride);
-__SMELT_API cudnnStatus_t cudnnGetTensor4dDescriptor(cudnnTensorDescriptor_t tensor,
-                                                     cudnnDataType_t* type, int* n, int* c, int* h,
-                                                     int* w, int* nStride, int* cStride,
-                                                     int* hStride, int* wStride);
-__SMELT_API cudnnStatus_t cudnnSetTensorNdDescriptor(cudnnTensorDescriptor_t tensor,
-                                                     cudnnDataType_t type, int rank,
-                                                     const int* sizes, const int* strides);
-__SMELT_API cudnnStatus_t cudnnSetTensorNdDescriptorEx(cudnnTensorDescriptor_t tensor,
-                                                       cudnnTensorFormat_t format,
-                                                       cudnnDataType_t type, int rank,
-                                                       const int* sizes);
-__SMELT_API cudnnStatus_t cudnnGetTensorNdDescriptor(cudnnTensorDescriptor_t tensor, int capacity,
-                                                     cudnnDataType_t* type, int* rank, int* sizes,
-                                                     int* strides);
-__SMELT_API cudnnStatus_t cudnnGetTensorSizeInBytes(cudnnTensorDescriptor_t tensor, size_t* bytes);
+cudnnStatus_t cudnnCreateTensorDescriptor(cudnnTensorDescriptor_t* descriptor);
+cudnnStatus_t cudnnDestroyTensorDescriptor(cudnnTensorDescriptor_t descriptor);
+cudnnStatus_t cudnnSetTensor4dDescriptor(cudnnTensorDescriptor_t tensor, cudnnTensorFormat_t format,
+                                         cudnnDataType_t type, int n, int c, int h, int w);
+cudnnStatus_t cudnnSetTensor4dDescriptorEx(cudnnTensorDescriptor_t tensor, cudnnDataType_t type,
+                                           int n, int c, int h, int w, int nStride, int cStride,
+                                           int hStride, int wStride);
+cudnnStatus_t cudnnGetTensor4dDescriptor(cudnnTensorDescriptor_t tensor, cudnnDataType_t* type,
+                                         int* n, int* c, int* h, int* w, int* nStride, int* cStride,
+                                         int* hStride, int* wStride);
+cudnnStatus_t cudnnSetTensorNdDescriptor(cudnnTensorDescriptor_t tensor, cudnnDataType_t type,
+                                         int rank, const int* sizes, const int* strides);
+cudnnStatus_t cudnnSetTensorNdDescriptorEx(cudnnTensorDescriptor_t tensor,
+                                           cudnnTensorFormat_t format, cudnnDataType_t type,
+                                           int rank, const int* sizes);
+cudnnStatus_t cudnnGetTensorNdDescriptor(cudnnTensorDescriptor_t tensor, int capacity,
+                                         cudnnDataType_t* type, int* rank, int* sizes,
+                                         int* strides);
+cudnnStatus_t cudnnGetTensorSizeInBytes(cudnnTensorDescriptor_t tensor, size_t* bytes);
 
-__SMELT_API cudnnStatus_t cudnnCreateFilterDescriptor(cudnnFilterDescriptor_t* descriptor);
-__SMELT_API cudnnStatus_t cudnnDestroyFilterDescriptor(cudnnFilterDescriptor_t descriptor);
-__SMELT_API cudnnStatus_t cudnnSetFilter4dDescriptor(cudnnFilterDescriptor_t filter,
-                                                     cudnnDataType_t type,
-                                                     cudnnTensorFormat_t format, int k, int c,
-                                                     int h, int w);
-__SMELT_API cudnnStatus_t cudnnGetFilter4dDescriptor(cudnnFilterDescriptor_t filter,
-                                                     cudnnDataType_t* type,
-                                                     cudnnTensorFormat_t* format, int* k, int* c,
-                                                     int* h, int* w);
-__SMELT_API cudnnStatus_t cudnnSetFilterNdDescriptor(cudnnFilterDescriptor_t filter,
-                                                     cudnnDataType_t type,
-                                                     cudnnTensorFormat_t format, int rank,
-                                                     const int* sizes);
-__SMELT_API cudnnStatus_t cudnnGetFilterNdDescriptor(cudnnFilterDescriptor_t filter, int capacity,
-                                                     cudnnDataType_t* type,
-                                                     cudnnTensorFormat_t* format, int* rank,
-                                                     int* sizes);
-__SMELT_API cudnnStatus_t cudnnGetFilterSizeInBytes(cudnnFilterDescriptor_t filter, size_t* bytes);
+cudnnStatus_t cudnnCreateFilterDescriptor(cudnnFilterDescriptor_t* descriptor);
+cudnnStatus_t cudnnDestroyFilterDescriptor(cudnnFilterDescriptor_t descriptor);
+cudnnStatus_t cudnnSetFilter4dDescriptor(cudnnFilterDescriptor_t filter, cudnnDataType_t type,
+                                         cudnnTensorFormat_t format, int k, int c, int h, int w);
+cudnnStatus_t cudnnGetFilter4dDescriptor(cudnnFilterDescriptor_t filter, cudnnDataType_t* type,
+                                         cudnnTensorFormat_t* format, int* k, int* c, int* h,
+                                         int* w);
+cudnnStatus_t cudnnSetFilterNdDescriptor(cudnnFilterDescriptor_t filter, cudnnDataType_t type,
+                                         cudnnTensorFormat_t format, int rank, const int* sizes);
+cudnnStatus_t cudnnGetFilterNdDescriptor(cudnnFilterDescriptor_t filter, int capacity,
+                                         cudnnDataType_t* type, cudnnTensorFormat_t* format,
+                                         int* rank, int* sizes);
+cudnnStatus_t cudnnGetFilterSizeInBytes(cudnnFilterDescriptor_t filter, size_t* bytes);
 
 // Arithmetic on tensors
 
-__SMELT_API cudnnStatus_t cudnnSetTensor(cudnnHandle_t handle, cudnnTensorDescriptor_t yDesc,
-                                         void* y, const void* value);
-__SMELT_API cudnnStatus_t cudnnScaleTensor(cudnnHandle_t handle, cudnnTensorDescriptor_t yDesc,
-                                           void* y, const void* alpha);
-__SMELT_API cudnnStatus_t cudnnTransformTensor(cudnnHandle_t handle, const void* alpha,
-                                               cudnnTensorDescriptor_t xDesc, const void* x,
-                                               const void* beta, cudnnTensorDescriptor_t yDesc,
-                                               void* y);
-__SMELT_API cudnnStatus_t cudnnAddTensor(cudnnHandle_t handle, const void* alpha,
-                                         cudnnTensorDescriptor_t aDesc, const void* a,
-                                         const void* beta, cudnnTensorDescriptor_t cDesc, void* c);
+cudnnStatus_t cudnnSetTensor(cudnnHandle_t handle, cudnnTensorDescriptor_t yDesc, void* y,
+                             const void* value);
+cudnnStatus_t cudnnScaleTensor(cudnnHandle_t handle, cudnnTensorDescriptor_t yDesc, void* y,
+                               const void* alpha);
+cudnnStatus_t cudnnTransformTensor(cudnnHandle_t handle, const void* alpha,
+                                   cudnnTensorDescriptor_t xDesc, const void* x, const void* beta,
+                                   cudnnTensorDescriptor_t yDesc, void* y);
+cudnnStatus_t cudnnAddTensor(cudnnHandle_t handle, const void* alpha, cudnnTensorDescriptor_t aDesc,
+                             const void* a, const void* beta, cudnnTensorDescriptor_t cDesc,
+                             void* c);
 
-__SMELT_API cudnnStatus_t cudnnCreateOpTensorDescriptor(cudnnOpTensorDescriptor_t* descriptor);
-__SMELT_API cudnnStatus_t cudnnDestroyOpTensorDescriptor(cudnnOpTensorDescriptor_t descriptor);
-__SMELT_API cudnnStatus_t cudnnSetOpTensorDescriptor(cudnnOpTensorDescriptor_t operation,
-                                                     cudnnOpTensorOp_t op,
-                                                     cudnnDataType_t computeType,
-                                                     cudnnNanPropagation_t nans);
-__SMELT_API cudnnStatus_t cudnnGetOpTensorDescriptor(cudnnOpTensorDescriptor_t operation,
-                                                     cudnnOpTensorOp_t* op,
-                                                     cudnnDataType_t* computeType,
-                                                     cudnnNanPropagation_t* nans);
-__SMELT_API cudnnStatus_t cudnnOpTensor(cudnnHandle_t handle, cudnnOpTensorDescriptor_t operation,
-                                        const void* alpha1, cudnnTensorDescriptor_t aDesc,
-                                        const void* a, const void* alpha2,
-                                        cudnnTensorDescriptor_t bDesc, const void* b,
-                                        const void* beta, cudnnTensorDescriptor_t cDesc, void* c);
+cudnnStatus_t cudnnCreateOpTensorDescriptor(cudnnOpTensorDescriptor_t* descriptor);
+cudnnStatus_t cudnnDestroyOpTensorDescriptor(cudnnOpTensorDescriptor_t descriptor);
+cudnnStatus_t cudnnSetOpTensorDescriptor(cudnnOpTensorDescriptor_t operation, cudnnOpTensorOp_t op,
+                                         cudnnDataType_t computeType, cudnnNanPropagation_t nans);
+cudnnStatus_t cudnnGetOpTensorDescriptor(cudnnOpTensorDescriptor_t operation, cudnnOpTensorOp_t* op,
+                                         cudnnDataType_t* computeType, cudnnNanPropagation_t* nans);
+cudnnStatus_t cudnnOpTensor(cudnnHandle_t handle, cudnnOpTensorDescriptor_t operation,
+                            const void* alpha1, cudnnTensorDescriptor_t aDesc, const void* a,
+                            const void* alpha2, cudnnTensorDescriptor_t bDesc, const void* b,
+                            const void* beta, cudnnTensorDescriptor_t cDesc, void* c);
 
-__SMELT_API cudnnStatus_t
-cudnnCreateReduceTensorDescriptor(cudnnReduceTensorDescriptor_t* descriptor);
-__SMELT_API cudnnStatus_t
-cudnnDestroyReduceTensorDescriptor(cudnnReduceTensorDescriptor_t descriptor);
-__SMELT_API cudnnStatus_t cudnnSetReduceTensorDescriptor(
-    cudnnReduceTensorDescriptor_t reduction, cudnnReduceTensorOp_t op, cudnnDataType_t computeType,
-    cudnnNanPropagation_t nans, cudnnReduceTensorIndices_t indices, cudnnIndicesType_t indicesType);
-__SMELT_API cudnnStatus_t cudnnGetReduceTensorDescriptor(cudnnReduceTensorDescriptor_t reduction,
-                                                         cudnnReduceTensorOp_t* op,
-                                                         cudnnDataType_t* computeType,
-                                                         cudnnNanPropagation_t* nans,
-                                                         cudnnReduceTensorIndices_t* indices,
-                                                         cudnnIndicesType_t* indicesType);
-__SMELT_API cudnnStatus_t cudnnGetReductionIndicesSize(cudnnHandle_t handle,
-                                                       cudnnReduceTensorDescriptor_t reduction,
-                                                       cudnnTensorDescriptor_t aDesc,
-                                                       cudnnTensorDescriptor_t cDesc,
-                                                       size_t* bytes);
-__SMELT_API cudnnStatus_t cudnnGetReductionWorkspaceSize(cudnnHandle_t handle,
-                                                         cudnnReduceTensorDescriptor_t reduction,
-                                                         cudnnTensorDescriptor_t aDesc,
-                                                         cudnnTensorDescriptor_t cDesc,
-                                                         size_t* bytes);
-__SMELT_API cudnnStatus_t cudnnReduceTensor(cudnnHandle_t handle,
-                                            cudnnReduceTensorDescriptor_t reduction, void* indices,
-                                            size_t indicesBytes, void* workspace,
-                                            size_t workspaceBytes, const void* alpha,
-                                            cudnnTensorDescriptor_t aDesc, const void* a,
-                                            const void* beta, cudnnTensorDescriptor_t cDesc,
-                                            void* c);
+cudnnStatus_t cudnnCreateReduceTensorDescriptor(cudnnReduceTensorDescriptor_t* descriptor);
+cudnnStatus_t cudnnDestroyReduceTensorDescriptor(cudnnReduceTensorDescriptor_t descriptor);
+cudnnStatus_t cudnnSetReduceTensorDescriptor(cudnnReduceTensorDescriptor_t reduction,
+                                             cudnnReduceTensorOp_t op, cudnnDataType_t computeType,
+                                             cudnnNanPropagation_t nans,
+                                             cudnnReduceTensorIndices_t indices,
+                                             cudnnIndicesType_t indicesType);
+cudnnStatus_t cudnnGetReduceTensorDescriptor(cudnnReduceTensorDescriptor_t reduction,
+                                             cudnnReduceTensorOp_t* op,
+                                             cudnnDataType_t* computeType,
+                                             cudnnNanPropagation_t* nans,
+                                             cudnnReduceTensorIndices_t* indices,
+                                             cudnnIndicesType_t* indicesType);
+cudnnStatus_t cudnnGetReductionIndicesSize(cudnnHandle_t handle,
+                                           cudnnReduceTensorDescriptor_t reduction,
+                                           cudnnTensorDescriptor_t aDesc,
+                                           cudnnTensorDescriptor_t cDesc, size_t* bytes);
+cudnnStatus_t cudnnGetReductionWorkspaceSize(cudnnHandle_t handle,
+                                             cudnnReduceTensorDescriptor_t reduction,
+                                             cudnnTensorDescriptor_t aDesc,
+                                             cudnnTensorDescriptor_t cDesc, size_t* bytes);
+cudnnStatus_t cudnnReduceTensor(cudnnHandle_t handle, cudnnReduceTensorDescriptor_t reduction,
+                                void* indices, size_t indicesBytes, void* workspace,
+                                size_t workspaceBytes, const void* alpha,
+                                cudnnTensorDescriptor_t aDesc, const void* a, const void* beta,
+                                cudnnTensorDescriptor_t cDesc, void* c);
 
 // Activations and softmax
 
-__SMELT_API cudnnStatus_t cudnnCreateActivationDescriptor(cudnnActivationDescriptor_t* descriptor);
-__SMELT_API cudnnStatus_t cudnnDestroyActivationDescriptor(cudnnActivationDescriptor_t descriptor);
-__SMELT_API cudnnStatus_t cudnnSetActivationDescriptor(cudnnActivationDescriptor_t activation,
-                                                       cudnnActivationMode_t mode,
-                                                       cudnnNanPropagation_t nans,
-                                                       double coefficient);
-__SMELT_API cudnnStatus_t cudnnGetActivationDescriptor(cudnnActivationDescriptor_t activation,
-                                                       cudnnActivationMode_t* mode,
-                                                       cudnnNanPropagation_t* nans,
-                                                       double* coefficient);
-__SMELT_API cudnnStatus_t
-cudnnSetActivationDescriptorSwishBeta(cudnnActivationDescriptor_t activation, double swishBeta);
-__SMELT_API cudnnStatus_t
-cudnnGetActivationDescriptorSwishBeta(cudnnActivationDescriptor_t activation, double* swishBeta);
-__SMELT_API cudnnStatus_t cudnnActivationForward(cudnnHandle_t handle,
-                                                 cudnnActivationDescriptor_t activation,
-                                                 const void* alpha, cudnnTensorDescriptor_t xDesc,
-                                                 const void* x, const void* beta,
-                                                 cudnnTensorDescriptor_t yDesc, void* y);
-__SMELT_API cudnnStatus_t cudnnActivationBackward(cudnnHandle_t handle,
-                                                  cudnnActivationDescriptor_t activation,
-                                                  const void* alpha, cudnnTensorDescriptor_t yDesc,
-                                                  const void* y, cudnnTensorDescriptor_t dyDesc,
-                                                  const void* dy, cudnnTensorDescriptor_t xDesc,
-                                                  const void* x, const void* beta,
-                                                  cudnnTensorDescriptor_t dxDesc, void* dx);
+cudnnStatus_t cudnnCreateActivationDescriptor(cudnnActivationDescriptor_t* descriptor);
+cudnnStatus_t cudnnDestroyActivationDescriptor(cudnnActivationDescriptor_t descriptor);
+cudnnStatus_t cudnnSetActivationDescriptor(cudnnActivationDescriptor_t activation,
+                                           cudnnActivationMode_t mode, cudnnNanPropagation_t nans,
+                                           double coefficient);
+cudnnStatus_t cudnnGetActivationDescriptor(cudnnActivationDescriptor_t activation,
+                                           cudnnActivationMode_t* mode, cudnnNanPropagation_t* nans,
+                                           double* coefficient);
+cudnnStatus_t cudnnSetActivationDescriptorSwishBeta(cudnnActivationDescriptor_t activation,
+                                                    double swishBeta);
+cudnnStatus_t cudnnGetActivationDescriptorSwishBeta(cudnnActivationDescriptor_t activation,
+                                                    double* swishBeta);
+cudnnStatus_t cudnnActivationForward(cudnnHandle_t handle, cudnnActivationDescriptor_t activation,
+                                     const void* alpha, cudnnTensorDescriptor_t xDesc,
+                                     const void* x, const void* beta, cudnnTensorDescriptor_t yDesc,
+                                     void* y);
+cudnnStatus_t cudnnActivationBackward(cudnnHandle_t handle, cudnnActivationDescriptor_t activation,
+                                      const void* alpha, cudnnTensorDescriptor_t yDesc,
+                                      const void* y, cudnnTensorDescriptor_t dyDesc, const void* dy,
+                                      cudnnTensorDescriptor_t xDesc, const void* x,
+                                      const void* beta, cudnnTensorDescriptor_t dxDesc, void* dx);
 
-__SMELT_API cudnnStatus_t cudnnSoftmaxForward(cudnnHandle_t handle,
-                                              cudnnSoftmaxAlgorithm_t algorithm,
-                                              cudnnSoftmaxMode_t mode, const void* alpha,
-                                              cudnnTensorDescriptor_t xDesc, const void* x,
-                                              const void* beta, cudnnTensorDescriptor_t yDesc,
-                                              void* y);
-__SMELT_API cudnnStatus_t cudnnSoftmaxBackward(
-    cudnnHandle_t handle, cudnnSoftmaxAlgorithm_t algorithm, cudnnSoftmaxMode_t mode,
-    const void* alpha, cudnnTensorDescriptor_t yDesc, const void* y, cudnnTensorDescriptor_t dyDesc,
-    const void* dy, const void* beta, cudnnTensorDescriptor_t dxDesc, void* dx);
+cudnnStatus_t cudnnSoftmaxForward(cudnnHandle_t handle, cudnnSoftmaxAlgorithm_t algorithm,
+                                  cudnnSoftmaxMode_t mode, const void* alpha,
+                                  cudnnTensorDescriptor_t xDesc, const void* x, const void* beta,
+                                  cudnnTensorDescriptor_t yDesc, void* y);
+cudnnStatus_t cudnnSoftmaxBackward(cudnnHandle_t handle, cudnnSoftmaxAlgorithm_t algorithm,
+                                   cudnnSoftmaxMode_t mode, const void* alpha,
+                                   cudnnTensorDescriptor_t yDesc, const void* y,
+                                   cudnnTensorDescriptor_t dyDesc, const void* dy, const void* beta,
+                                   cudnnTensorDescriptor_t dxDesc, void* dx);
 
 // Pooling
 
-__SMELT_API cudnnStatus_t cudnnCreatePoolingDescriptor(cudnnPoolingDescriptor_t* descriptor);
-__SMELT_API cudnnStatus_t cudnnDestroyPoolingDescriptor(cudnnPoolingDescriptor_t descriptor);
-__SMELT_API cudnnStatus_t cudnnSetPooling2dDescriptor(cudnnPoolingDescriptor_t pooling,
-                                                      cudnnPoolingMode_t mode,
-                                                      cudnnNanPropagation_t nans, int windowH,
-                                                      int windowW, int padH, int padW, int strideH,
-                                                      int strideW);
-__SMELT_API cudnnStatus_t cudnnGetPooling2dDescriptor(cudnnPoolingDescriptor_t pooling,
-                                                      cudnnPoolingMode_t* mode,
-                                                      cudnnNanPropagation_t* nans, int* windowH,
-                                                      int* windowW, int* padH, int* padW,
-                                                      int* strideH, int* strideW);
-__SMELT_API cudnnStatus_t cudnnSetPoolingNdDescriptor(cudnnPoolingDescriptor_t pooling,
-                                                      cudnnPoolingMode_t mode,
-                                                      cudnnNanPropagation_t nans, int rank,
-                                                      const int* window, const int* pads,
-                                                      const int* strides);
-__SMELT_API cudnnStatus_t cudnnGetPoolingNdDescriptor(cudnnPoolingDescriptor_t pooling,
-                                                      int capacity, cudnnPoolingMode_t* mode,
-                                                      cudnnNanPropagation_t* nans, int* rank,
-                                                      int* window, int* pads, int* strides);
-__SMELT_API cudnnStatus_t cudnnGetPooling2dForwardOutputDim(cudnnPoolingDescriptor_t pooling,
-                                                            cudnnTensorDescriptor_t xDesc, int* n,
-                                                            int* c, int* h, int* w);
-__SMELT_API cudnnStatus_t cudnnGetPoolingNdForwardOutputDim(cudnnPoolingDescriptor_t pooling,
-                                                            cudnnTensorDescriptor_t xDesc, int rank,
-                                                            int* sizes);
-__SMELT_API cudnnStatus_t cudnnPoolingForward(cudnnHandle_t handle,
-                                              cudnnPoolingDescriptor_t pooling, const void* alpha,
-                                              cudnnTensorDescriptor_t xDesc, const void* x,
-                                              const void* beta, cudnnTensorDescriptor_t yDesc,
-                                              void* y);
-__SMELT_API cudnnStatus_t cudnnPoolingBackward(cudnnHandle_t handle,
-                                               cudnnPoolingDescriptor_t pooling, const void* alpha,
-                                               cudnnTensorDescriptor_t yDesc, const void* y,
-                                               cudnnTensorDescriptor_t dyDesc, const void* dy,
-                                               cudnnTensorDescriptor_t xDesc, const void* x,
-                                               const void* beta, cudnnTensorDescriptor_t dxDesc,
-                                               void* dx);
+cudnnStatus_t cudnnCreatePoolingDescriptor(cudnnPoolingDescriptor_t* descriptor);
+cudnnStatus_t cudnnDestroyPoolingDescriptor(cudnnPoolingDescriptor_t descriptor);
+cudnnStatus_t cudnnSetPooling2dDescriptor(cudnnPoolingDescriptor_t pooling, cudnnPoolingMode_t mode,
+                                          cudnnNanPropagation_t nans, int windowH, int windowW,
+                                          int padH, int padW, int strideH, int strideW);
+cudnnStatus_t cudnnGetPooling2dDescriptor(cudnnPoolingDescriptor_t pooling,
+                                          cudnnPoolingMode_t* mode, cudnnNanPropagation_t* nans,
+                                          int* windowH, int* windowW, int* padH, int* padW,
+                                          int* strideH, int* strideW);
+cudnnStatus_t cudnnSetPoolingNdDescriptor(cudnnPoolingDescriptor_t pooling, cudnnPoolingMode_t mode,
+                                          cudnnNanPropagation_t nans, int rank, const int* window,
+                                          const int* pads, const int* strides);
+cudnnStatus_t cudnnGetPoolingNdDescriptor(cudnnPoolingDescriptor_t pooling, int capacity,
+                                          cudnnPoolingMode_t* mode, cudnnNanPropagation_t* nans,
+                                          int* rank, int* window, int* pads, int* strides);
+cudnnStatus_t cudnnGetPooling2dForwardOutputDim(cudnnPoolingDescriptor_t pooling,
+                                                cudnnTensorDescriptor_t xDesc, int* n, int* c,
+                                                int* h, int* w);
+cudnnStatus_t cudnnGetPoolingNdForwardOutputDim(cudnnPoolingDescriptor_t pooling,
+                                                cudnnTensorDescriptor_t xDesc, int rank,
+                                                int* sizes);
+cudnnStatus_t cudnnPoolingForward(cudnnHandle_t handle, cudnnPoolingDescriptor_t pooling,
+                                  const void* alpha, cudnnTensorDescriptor_t xDesc, const void* x,
+                                  const void* beta, cudnnTensorDescriptor_t yDesc, void* y);
+cudnnStatus_t cudnnPoolingBackward(cudnnHandle_t handle, cudnnPoolingDescriptor_t pooling,
+                                   const void* alpha, cudnnTensorDescriptor_t yDesc, const void* y,
+                                   cudnnTensorDescriptor_t dyDesc, const void* dy,
+                                   cudnnTensorDescriptor_t xDesc, const void* x, const void* beta,
+                                   cudnnTensorDescriptor_t dxDesc, void* dx);
 
 // Local response normalisation
 
-__SMELT_API cudnnStatus_t cudnnCreateLRNDescriptor(cudnnLRNDescriptor_t* descriptor);
-__SMELT_API cudnnStatus_t cudnnDestroyLRNDescriptor(cudnnLRNDescriptor_t descriptor);
-__SMELT_API cudnnStatus_t cudnnSetLRNDescriptor(cudnnLRNDescriptor_t lrn, unsigned n, double alpha,
-                                                double beta, double k);
-__SMELT_API cudnnStatus_t cudnnGetLRNDescriptor(cudnnLRNDescriptor_t lrn, unsigned* n,
-                                                double* alpha, double* beta, double* k);
-__SMELT_API cudnnStatus_t cudnnLRNCrossChannelForward(cudnnHandle_t handle,
-                                                      cudnnLRNDescriptor_t lrn, cudnnLRNMode_t mode,
-                                                      const void* alpha,
-                                                      cudnnTensorDescriptor_t xDesc, const void* x,
-                                                      const void* beta,
-                                                      cudnnTensorDescriptor_t yDesc, void* y);
-__SMELT_API cudnnStatus_t cudnnLRNCrossChannelBackward(
-    cudnnHandle_t handle, cudnnLRNDescriptor_t lrn, cudnnLRNMode_t mode, const void* alpha,
-    cudnnTensorDescriptor_t yDesc, const void* y, cudnnTensorDescriptor_t dyDesc, const void* dy,
-    cudnnTensorDescriptor_t xDesc, const void* x, const void* beta, cudnnTensorDescriptor_t dxDesc,
-    void* dx);
+cudnnStatus_t cudnnCreateLRNDescriptor(cudnnLRNDescriptor_t* descriptor);
+cudnnStatus_t cudnnDestroyLRNDescriptor(cudnnLRNDescriptor_t descriptor);
+cudnnStatus_t cudnnSetLRNDescriptor(cudnnLRNDescriptor_t lrn, unsigned n, double alpha, double beta,
+                                    double k);
+cudnnStatus_t cudnnGetLRNDescriptor(cudnnLRNDescriptor_t lrn, unsigned* n, double* alpha,
+                                    double* beta, double* k);
+cudnnStatus_t cudnnLRNCrossChannelForward(cudnnHandle_t handle, cudnnLRNDescriptor_t lrn,
+                                          cudnnLRNMode_t mode, const void* alpha,
+                                          cudnnTensorDescriptor_t xDesc, const void* x,
+                                          const void* beta, cudnnTensorDescriptor_t yDesc, void* y);
+cudnnStatus_t cudnnLRNCrossChannelBackward(cudnnHandle_t handle, cudnnLRNDescriptor_t lrn,
+                                           cudnnLRNMode_t mode, const void* alpha,
+                                           cudnnTensorDescriptor_t yDesc, const void* y,
+                                           cudnnTensorDescriptor_t dyDesc, const void* dy,
+                                           cudnnTensorDescriptor_t xDesc, const void* x,
+                                           const void* beta, cudnnTensorDescriptor_t dxDesc,
+                                           void* dx);
 
 // Batch normalisation
 
-__SMELT_API cudnnStatus_t cudnnDeriveBNTensorDescriptor(cudnnTensorDescriptor_t channelDesc,
-                                                        cudnnTensorDescriptor_t xDesc,
-                                                        cudnnBatchNormMode_t mode);
-__SMELT_API cudnnStatus_t cudnnBatchNormalizationForwardInference(
+cudnnStatus_t cudnnDeriveBNTensorDescriptor(cudnnTensorDescriptor_t channelDesc,
+                                            cudnnTensorDescriptor_t xDesc,
+                                            cudnnBatchNormMode_t mode);
+cudnnStatus_t cudnnBatchNormalizationForwardInference(
     cudnnHandle_t handle, cudnnBatchNormMode_t mode, const void* alpha, const void* beta,
     cudnnTensorDescriptor_t xDesc, const void* x, cudnnTensorDescriptor_t yDesc, void* y,
     cudnnTensorDescriptor_t channelDesc, const void* scale, const void* bias, const void* mean,
     const void* variance, double epsilon);
-__SMELT_API cudnnStatus_t cudnnBatchNormalizationForwardTraining(
+cudnnStatus_t cudnnBatchNormalizationForwardTraining(
     cudnnHandle_t handle, cudnnBatchNormMode_t mode, const void* alpha, const void* beta,
     cudnnTensorDescriptor_t xDesc, const void* x, cudnnTensorDescriptor_t yDesc, void* y,
     cudnnTensorDescriptor_t channelDesc, const void* scale, const void* bias, double averageFactor,
     void* runningMean, void* runningVariance, double epsilon, void* savedMean,
     void* savedInverseDeviation);
-__SMELT_API cudnnStatus_t cudnnBatchNormalizationBackward(
+cudnnStatus_t cudnnBatchNormalizationBackward(
     cudnnHandle_t handle, cudnnBatchNormMode_t mode, const void* dataAlpha, const void* dataBeta,
     const void* parameterAlpha, const void* parameterBeta, cudnnTensorDescriptor_t xDesc,
     const void* x, cudnnTensorDescriptor_t dyDesc, const void* dy, cudnnTensorDescriptor_t dxDesc,
     void* dx, cudnnTensorDescriptor_t channelDesc, const void* scale, void* dScale, void* dBias,
     double epsilon, const void* savedMean, const void* savedInverseDeviation);
-__SMELT_API cudnnStatus_t cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize(
+cudnnStatus_t cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize(
     cudnnHandle_t handle, cudnnBatchNormMode_t mode, cudnnBatchNormOps_t ops,
     cudnnTensorDescriptor_t xDesc, cudnnTensorDescriptor_t zDesc, cudnnTensorDescriptor_t yDesc,
     cudnnTensorDescriptor_t channelDesc, cudnnActivationDescriptor_t activation, size_t* bytes);
-__SMELT_API cudnnStatus_t cudnnGetBatchNormalizationBackwardExWorkspaceSize(
+cudnnStatus_t cudnnGetBatchNormalizationBackwardExWorkspaceSize(
     cudnnHandle_t handle, cudnnBatchNormMode_t mode, cudnnBatchNormOps_t ops,
     cudnnTensorDescriptor_t xDesc, cudnnTensorDescriptor_t yDesc, cudnnTensorDescriptor_t dyDesc,
     cudnnTensorDescriptor_t dzDesc, cudnnTensorDescriptor_t dxDesc,
     cudnnTensorDescriptor_t channelDesc, cudnnActivationDescriptor_t activation, size_t* bytes);
-__SMELT_API cudnnStatus_t cudnnGetBatchNormalizationTrainingExReserveSpaceSize(
+cudnnStatus_t cudnnGetBatchNormalizationTrainingExReserveSpaceSize(
     cudnnHandle_t handle, cudnnBatchNormMode_t mode, cudnnBatchNormOps_t ops,
     cudnnActivationDescriptor_t activation, cudnnTensorDescriptor_t xDesc, size_t* bytes);
-__SMELT_API cudnnStatus_t cudnnBatchNormalizationForwardTrainingEx(
+cudnnStatus_t cudnnBatchNormalizationForwardTrainingEx(
     cudnnHandle_t handle, cudnnBatchNormMode_t mode, cudnnBatchNormOps_t ops, const void* alpha,
     const void* beta, cudnnTensorDescriptor_t xDesc, const void* x, cudnnTensorDescriptor_t zDesc,
     const void* z, cudnnTensorDescriptor_t yDesc, void* y, cudnnTensorDescriptor_t channelDesc,
@@ -346,7 +308,7 @@ __SMELT_API cudnnStatus_t cudnnBatchNormalizationForwardTrainingEx(
     void* runningVariance, double epsilon, void* savedMean, void* savedInverseDeviation,
     cudnnActivationDescriptor_t activation, void* workspace, size_t workspaceBytes, void* reserve,
     size_t reserveBytes);
-__SMELT_API cudnnStatus_t cudnnBatchNormalizationBackwardEx(
+cudnnStatus_t cudnnBatchNormalizationBackwardEx(
     cudnnHandle_t handle, cudnnBatchNormMode_t mode, cudnnBatchNormOps_t ops, const void* dataAlpha,
     const void* dataBeta, const void* parameterAlpha, const void* parameterBeta,
     cudnnTensorDescriptor_t xDesc, const void* x, cudnnTensorDescriptor_t yDesc, const void* y,
@@ -359,31 +321,26 @@ __SMELT_API cudnnStatus_t cudnnBatchNormalizationBackwardEx(
 
 // Dropout
 
-__SMELT_API cudnnStatus_t cudnnCreateDropoutDescriptor(cudnnDropoutDescriptor_t* descriptor);
-__SMELT_API cudnnStatus_t cudnnDestroyDropoutDescriptor(cudnnDropoutDescriptor_t descriptor);
-__SMELT_API cudnnStatus_t cudnnDropoutGetStatesSize(cudnnHandle_t handle, size_t* bytes);
-__SMELT_API cudnnStatus_t cudnnDropoutGetReserveSpaceSize(cudnnTensorDescriptor_t xDesc,
-                                                          size_t* bytes);
-__SMELT_API cudnnStatus_t cudnnSetDropoutDescriptor(cudnnDropoutDescriptor_t dropout,
-                                                    cudnnHandle_t handle, float rate, void* states,
-                                                    size_t statesBytes, unsigned long long seed);
-__SMELT_API cudnnStatus_t cudnnRestoreDropoutDescriptor(cudnnDropoutDescriptor_t dropout,
-                                                        cudnnHandle_t handle, float rate,
-                                                        void* states, size_t statesBytes,
-                                                        unsigned long long seed);
-__SMELT_API cudnnStatus_t cudnnGetDropoutDescriptor(cudnnDropoutDescriptor_t dropout,
-                                                    cudnnHandle_t handle, float* rate,
-                                                    void** states, unsigned long long* seed);
-__SMELT_API cudnnStatus_t cudnnDropoutForward(cudnnHandle_t handle,
-                                              cudnnDropoutDescriptor_t dropout,
-                                              cudnnTensorDescriptor_t xDesc, const void* x,
-                                              cudnnTensorDescriptor_t yDesc, void* y, void* reserve,
-                                              size_t reserveBytes);
-__SMELT_API cudnnStatus_t cudnnDropoutBackward(cudnnHandle_t handle,
-                                               cudnnDropoutDescriptor_t dropout,
-                                               cudnnTensorDescriptor_t dyDesc, const void* dy,
-                                               cudnnTensorDescriptor_t dxDesc, void* dx,
-                                               void* reserve, size_t reserveBytes);
+cudnnStatus_t cudnnCreateDropoutDescriptor(cudnnDropoutDescriptor_t* descriptor);
+cudnnStatus_t cudnnDestroyDropoutDescriptor(cudnnDropoutDescriptor_t descriptor);
+cudnnStatus_t cudnnDropoutGetStatesSize(cudnnHandle_t handle, size_t* bytes);
+cudnnStatus_t cudnnDropoutGetReserveSpaceSize(cudnnTensorDescriptor_t xDesc, size_t* bytes);
+cudnnStatus_t cudnnSetDropoutDescriptor(cudnnDropoutDescriptor_t dropout, cudnnHandle_t handle,
+                                        float rate, void* states, size_t statesBytes,
+                                        unsigned long long seed);
+cudnnStatus_t cudnnRestoreDropoutDescriptor(cudnnDropoutDescriptor_t dropout, cudnnHandle_t handle,
+                                            float rate, void* states, size_t statesBytes,
+                                            unsigned long long seed);
+cudnnStatus_t cudnnGetDropoutDescriptor(cudnnDropoutDescriptor_t dropout, cudnnHandle_t handle,
+                                        float* rate, void** states, unsigned long long* seed);
+cudnnStatus_t cudnnDropoutForward(cudnnHandle_t handle, cudnnDropoutDescriptor_t dropout,
+                                  cudnnTensorDescriptor_t xDesc, const void* x,
+                                  cudnnTensorDescriptor_t yDesc, void* y, void* reserve,
+                                  size_t reserveBytes);
+cudnnStatus_t cudnnDropoutBackward(cudnnHandle_t handle, cudnnDropoutDescriptor_t dropout,
+                                   cudnnTensorDescriptor_t dyDesc, const void* dy,
+                                   cudnnTensorDescriptor_t dxDesc, void* dx, void* reserve,
+                                   size_t reserveBytes);
 
 #ifdef __cplusplus
 }

@@ -53,7 +53,7 @@ cudnnStatus_t cudnnSetTensor(cudnnHandle_t handle, cudnnTensorDescriptor_t yDesc
   return answer(__func__, [&] {
     if (given(yDesc).layout.rank == 0) unsupported("a descriptor that has not been set");
     const Tensor output = tensorOf(yDesc, y);
-    apply({Function::Constant}, {valueOf(value, output.type)}, output, streamOf(handle));
+    apply({Function::Constant}, {scalarOf(value, output)}, output, streamOf(handle));
   });
 }
 
@@ -71,7 +71,7 @@ cudnnStatus_t cudnnTransformTensor(cudnnHandle_t handle, const void* alpha,
   return answer(__func__, [&] {
     const Tensor from = tensorOf(xDesc, x), to = tensorOf(yDesc, y);
     require(from.hasSizesOf(to));
-    copy(from, to, streamOf(handle), blendOf(alpha, beta, to));
+    copy(from, to, streamOf(handle), blendOf(alpha, beta, from.isDouble() ? from : to));
   });
 }
 

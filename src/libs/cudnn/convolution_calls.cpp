@@ -97,8 +97,13 @@ struct Algorithms {
     require(capacity > 0 && results != nullptr);
     given(count) = capacity < Count ? capacity : Count;
     for (int i = 0; i < *count; i++) {
-      results[i] = {
-          static_cast<Algorithm>(i), CUDNN_STATUS_SUCCESS, time, 0, CUDNN_DETERMINISTIC, mathType, {}};
+      results[i] = {static_cast<Algorithm>(i),
+                    CUDNN_STATUS_SUCCESS,
+                    time,
+                    0,
+                    CUDNN_DETERMINISTIC,
+                    mathType,
+                    {}};
     }
   }
 

@@ -119,7 +119,7 @@ void runForward(const NetworkCall& call, bool isTraining, const Signals& values)
 void runBackwardData(const NetworkCall& call, const Signals& gradients);
 
 /// The call's `weights` are their gradients, which are set if `beta` is 0 and added to if it is 1.
-void runBackwardWeights(const NetworkCall& call, double beta);
+void runBackwardWeights(const NetworkCall& call, const State& hx, double beta);
 
 }  // namespace smelt::cudnn
 

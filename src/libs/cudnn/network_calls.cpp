@@ -241,6 +241,7 @@ cudnnStatus_t cudnnRNNBackwardWeights_v8(cudnnHandle_t handle, cudnnRNNDescripto
         {dWeights, weightBytes}, {workspace, workspaceBytes}, {reserve, reserveBytes},
         streamOf(handle)};
     require(x != nullptr && y != nullptr);
-    runBackwardWeights(call, upTo(CUDNN_WGRAD_MODE_SET, mode) == CUDNN_WGRAD_MODE_ADD ? 1 : 0);
+    runBackwardWeights(call, {hDesc, hx},
+                       upTo(CUDNN_WGRAD_MODE_SET, mode) == CUDNN_WGRAD_MODE_ADD ? 1 : 0);
   });
 }

@@ -204,6 +204,6 @@ cudnnStatus_t cudnnRNNBackwardWeights(cudnnHandle_t handle, cudnnRNNDescriptor_t
   return answer(__func__, [&] {
     const Arguments a(handle, rnn, steps, xDescs, yDescs, tensorOf(dwDesc, dw),
                       {workspace, workspaceBytes}, {reserve, reserveBytes});
-    runBackwardWeights(a.call, 1);
+    runBackwardWeights(a.call, {hxDesc, hx}, 1);
   });
 }

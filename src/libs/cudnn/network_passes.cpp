@@ -158,7 +158,8 @@ class Run {
     scatter(memory_.dx, sequences(call_.x, gradients.x), stream_);
   }
 
-  void backwardWeights(double beta) const {
+  void backwardWeights(const State& hx, double beta) const {
+    checkStates({hx}, n_.outputs);
     const auto addProducts = [&](const Matrix& matrix, const Tensor& dOutput, const Tensor& input) {
       if (!matrix.exists()) return;
       multiply(dOutput.joined().transposed(), input.joined().transposed(), beta,
@@ -228,11 +229,12 @@ class Run {
     return Layout::packed(n_.type, {n_.pseudoLayers(), call_.x.batch(), width});
   }
 
+  /// NVIDIA's library takes the type of a state from the network, whatever its descriptor says.
   void checkStates(std::initializer_list<State> states, int width) const {
     for (const auto [descriptor, data] : states) {
       if (data == nullptr) continue;
-      require(areAlike(layoutOf(descriptor), statesOf(width)) &&
-              descriptor->layout.hasStridesOf(statesOf(width)));
+      const Layout& layout = layoutOf(descriptor);
+      require(layout.hasSizesOf(statesOf(width)) && layout.hasStridesOf(statesOf(width)));
     }
   }
 
@@ -366,8 +368,8 @@ void runBackwardData(const NetworkCall& call, const Signals& gradients) {
   Run(call, true).backwardData(gradients);
 }
 
-void runBackwardWeights(const NetworkCall& call, double beta) {
-  Run(call, true).backwardWeights(beta);
+void runBackwardWeights(const NetworkCall& call, const State& hx, double beta) {
+  Run(call, true).backwardWeights(hx, beta);
 }
 
 }  // namespace smelt::cudnn

@@ -196,6 +196,8 @@ cudnnStatus_t cudnnLRNCrossChannelBackward(cudnnHandle_t handle, cudnnLRNDescrip
                                            const void* beta, cudnnTensorDescriptor_t dxDesc,
                                            void* dx) {
   return answer(__func__, [&] {
+    if (given(dyDesc).layout.rank == 0 || given(dxDesc).layout.rank == 0)
+      unsupported("a descriptor that has not been set");
     Layer l{.x = tensorOf(xDesc, x), .dy = tensorOf(dyDesc, dy), .dx = tensorOf(dxDesc, dx)};
     if (!areAlike(l.x, l.dx) || !areAlike(l.x, l.dy))
       unsupported("tensors of different types or sizes");

@@ -6,57 +6,76 @@ namespace smelt::cudnn {
 namespace {
 
 /// A depthwise convolution has one column, and would waste nearly all of a tile.
-constexpr int mostUntiledColumns = 4;
+constexpr int narrowColumns = 4;
 
-/// One output, by its index in a dense matrix.
+/// A thread's row, and which of `width` things across the row it has.
 struct Cell {
-  int channel, group, column;
-  Offsets<3> row;
+  int row, across;
 
-  __device__ Cell(const Product& product, unsigned index) {
-    const Geometry& g = product.geometry;
-    const unsigned length = product.outputByColumn ? product.channels() : g.rows.count();
-    channel = product.outputByColumn ? index % length : index / length;
-    group = channel / g.columns.count;
-    column = channel % g.columns.count;
-    row = g.rows.offsets(product.outputByColumn ? index / length : index % length);
-  }
-
-  template <class Value>
-  __device__ void finish(const Product& product, Value sum) const {
-    const Geometry& g = product.geometry;
-    const int offset =
-        row[Geometry::Other] + group * g.groups.outputStride + column * g.columns.outputStride;
-    product.epilogue.output.store(offset, product.epilogue.apply(sum, offset, channel));
+  __device__ Cell(const Product& product, unsigned index, unsigned width) {
+    const unsigned length = product.outputByColumn ? width : product.geometry.rows.count();
+    row = product.outputByColumn ? index / length : index % length;
+    across = product.outputByColumn ? index % length : index / length;
   }
 };
 
-/// A thread for each output and split. The splits take turns along the depth.
 template <class Value>
-__global__ void contractEach(Product product, bool splitsAreAdjacent) {
+__device__ void finish(const Product& product, int rowOffset, int group, int column, Value sum) {
   const Geometry& g = product.geometry;
-  const unsigned outputs = product.outputs(), splits = product.splits, thread = globalThread();
-  if (thread >= outputs * splits) return;
-  const unsigned index = splitsAreAdjacent ? thread / splits : thread % outputs;
-  const unsigned split = splitsAreAdjacent ? thread % splits : thread / outputs;
-  const Cell cell(product, index);
-  const Offsets<3> first = {
-      g.imageOrigin + cell.group * g.groups.imageStride + cell.row[Geometry::Image],
-      cell.group * g.groups.weightsStride + cell.column * g.columns.weightsStride,
-      static_cast<int>(g.bounds.origin + cell.row[Geometry::Position])};
-  const unsigned end = g.depth.count();
-  Value sum = 0;
-#pragma nounroll
-  for (unsigned depth = split; depth < end; depth += splits) {
-    const auto at = g.depth.offsets(depth, first);
-    if (!g.bounds.hold(at[Geometry::Position])) continue;
-    sum += product.image.load<Value>(at[Geometry::Image]) *
-           product.weights.load<Value>(at[Geometry::Other]);
-  }
-  if (splits == 1) return cell.finish(product, sum);
-  static_cast<Value*>(product.partials)[split * outputs + index] = sum;
+  const int offset = rowOffset + group * g.groups.outputStride + column * g.columns.outputStride;
+  const int channel = group * g.columns.count + column;
+  product.epilogue.output.store(offset, product.epilogue.apply(sum, offset, channel));
 }
 
+/// Each thread sums all the columns of one row and group.
+template <class Stored>
+__global__ void contractNarrow(Product product) {
+  using Value = ValueOf<Stored>;
+  __shared__ DepthTable table;
+  const Geometry& g = product.geometry;
+  const bool isSpare = globalThread() >= g.rows.count() * g.groups.count;
+  const auto [row, group] = Cell(product, isSpare ? 0 : globalThread(), g.groups.count);
+  const auto at = g.rows.offsets(row);
+  const Place place = product.placeOf(at, group);
+  const Bounds bounds = g.bounds;
+  const auto* image = static_cast<const Stored*>(product.image.data);
+  const auto* weights =
+      static_cast<const Stored*>(product.weights.data) + group * g.groups.weightsStride;
+  const cudaDataType type = product.image.type;
+  const int columns = g.columns.count, columnStride = g.columns.weightsStride;
+
+  Value sums[narrowColumns] = {};
+#pragma nounroll
+  for (int first = product.firstDepth(), left = product.endDepth() - first; left > 0;
+       first += blockThreads, left -= blockThreads) {
+    table.fill(g, first);
+#pragma nounroll
+    for (int i = 0; i < min(left, blockThreads); i++) {
+      const Place depth = table.inImage[i];
+      if (!bounds.hold(place.position + depth.position)) continue;
+      const Stored pixel = image[place.offset + depth.offset];
+      Stored taps[narrowColumns];
+#pragma unroll
+      for (int j = 0; j < narrowColumns; j++)
+        taps[j] = j < columns ? weights[table.inWeights[i] + j * columnStride] : 0;
+#pragma unroll
+      for (int j = 0; j < narrowColumns; j++) sums[j] += widen(pixel, type) * widen(taps[j], type);
+    }
+    __syncthreads();
+  }
+#pragma nounroll
+  for (int column = 0; column < columns && !isSpare; column++) {
+    if (product.splits == 1) {
+      finish(product, at[Geometry::Other], group, column, sums[0]);
+    } else {
+      const int offset = product.partialRow(row) + product.partialChannel(group * columns + column);
+      static_cast<Value*>(product.partials)[offset] = sums[0];
+    }
+    sums[0] = sums[1], sums[1] = sums[2], sums[2] = sums[3];
+  }
+}
+
+/// With no depth there are no splits, and this finishes sums of 0.
 template <class Value>
 __global__ void addSplits(Product product) {
   if (globalThread() >= product.outputs()) return;
@@ -64,7 +83,10 @@ __global__ void addSplits(Product product) {
   Value sum = 0;
 #pragma unroll 4
   for (int split = 0; split < product.splits; split++) sum += partials[split * product.outputs()];
-  Cell(product, globalThread()).finish(product, sum);
+  const Geometry& g = product.geometry;
+  const auto [row, channel] = Cell(product, globalThread(), product.channels());
+  finish(product, g.rows.offsets(row)[Geometry::Other], channel / g.columns.count,
+         channel % g.columns.count, sum);
 }
 
 float localityOf(int count, int stride) {
@@ -114,10 +136,28 @@ int splitsOfTiles(int tiles, int depth) {
   return best;
 }
 
-int splitsOfThreads(int outputs, int depth) {
-  constexpr int threadsEach = 2048, leastDepth = 64, mostSplits = 1024;
-  return max(1,
-             min(min(multiprocessors() * threadsEach / outputs, depth / leastDepth), mostSplits));
+int splitsOfNarrow(int blocks, int depth) {
+  constexpr int blocksEach = 8, leastDepth = 64, mostSplits = 512;
+  return max(1, min(min(multiprocessors() * blocksEach / blocks, depth / leastDepth), mostSplits));
+}
+
+struct Plan {
+  void (*kernel)(Product);
+  int blocks, splits;
+};
+
+Plan planFor(const Geometry& g, cudaDataType type) {
+  if (g.columns.count <= narrowColumns) {
+    const int blocks = divideUp(g.rows.count() * g.groups.count, blockThreads);
+    const auto kernel = type == CUDA_R_64F   ? contractNarrow<double>
+                        : type == CUDA_R_32F ? contractNarrow<float>
+                                             : contractNarrow<uint16_t>;
+    return {kernel, blocks, splitsOfNarrow(blocks, g.depth.count())};
+  }
+  const auto [kernel, columns] = tileKernelFor(type, g.columns.count);
+  const int tiles =
+      divideUp(g.rows.count(), tileRows) * divideUp(g.columns.count, columns) * g.groups.count;
+  return {kernel, tiles, splitsOfTiles(tiles, g.depth.count())};
 }
 
 }  // namespace
@@ -151,36 +191,24 @@ void Geometry::addSpatialAxis(const Layout& image, int axis, int origin, Walk in
 }
 
 void contract(const Contraction& contraction, cudaStream_t stream) {
-  const Geometry& g = contraction.geometry;
-  const bool isDouble = contraction.image.isDouble();
-  const int depth = g.depth.count();
   Product product = productOf(contraction);
-  const bool isTiled = g.columns.count > mostUntiledColumns && depth > 0;
-  const TileKernel kernel = tileKernelFor(product.image.type, g.columns.count);
-  const int tiles = divideUp(g.rows.count(), tileRows) * divideUp(g.columns.count, kernel.columns) *
-                    g.groups.count;
-  if (isTiled) {
-    product.depthPerSplit = divideUp(depth, splitsOfTiles(tiles, depth) * tileDepth) * tileDepth;
-    product.splits = divideUp(depth, product.depthPerSplit);
-  } else {
-    product.splits = splitsOfThreads(product.outputs(), depth);
-  }
+  const auto finishAll = contraction.image.isDouble() ? addSplits<double> : addSplits<float>;
+  const int depth = product.geometry.depth.count();
+  if (depth == 0) return launchEach(finishAll, product.outputs(), stream, product);
 
-  const bool isSplit = product.splits > 1;
+  const Plan plan = planFor(product.geometry, product.image.type);
+  product.depthPerSplit = divideUp(depth, plan.splits * tileDepth) * tileDepth;
+  product.splits = divideUp(depth, product.depthPerSplit);
+  if (product.splits == 1) return launch(plan.kernel, plan.blocks, blockThreads, stream, product);
+
   const Layout partials =
       Layout::packed(computeTypeOf(contraction.image.type), {product.splits, product.outputs()});
-  const libs::Scratch scratch(isSplit ? partials.bytes() : 0, stream);
+  const libs::Scratch scratch(partials.bytes(), stream);
   product.partials = scratch.data();
-  if (isTiled) {
-    Product tiled = product;
-    if (isSplit) tiled.epilogue = {.output = Tensor(partials, scratch.data())};
-    launch(kernel.function, dim3(tiles, product.splits), blockThreads, stream, tiled);
-  } else {
-    launchEach(isDouble ? contractEach<double> : contractEach<float>, partials.count(), stream,
-               product, g.depth.locality(Geometry::Image) >= 1);
-  }
-  if (isSplit)
-    launchEach(isDouble ? addSplits<double> : addSplits<float>, product.outputs(), stream, product);
+  Product split = product;
+  split.epilogue = {.output = Tensor(partials, scratch.data())};
+  launch(plan.kernel, dim3(plan.blocks, product.splits), blockThreads, stream, split);
+  launchEach(finishAll, product.outputs(), stream, product);
 }
 
 void multiply(const Tensor& a, const Tensor& b, double beta, const Tensor& output,

@@ -7,30 +7,8 @@ namespace {
 
 using libs::Run;
 
-/// Where a row or a depth lies in the image. A row's and a depth's add up.
-struct alignas(8) Place {
-  int offset;
-  unsigned position;
-};
-
-/// Splitting a depth into coordinates takes divisions. So each thread does one, now and then.
-struct DepthTable {
-  Place inImage[blockThreads];
-  int inWeights[blockThreads];
-
-  __device__ void fill(const Geometry& geometry, int first) {
-    const auto at = geometry.depth.offsets(first + threadIdx.x);
-    inImage[threadIdx.x] = {at[Geometry::Image], static_cast<unsigned>(at[Geometry::Position])};
-    inWeights[threadIdx.x] = at[Geometry::Other];
-    __syncthreads();
-  }
-};
-
-template <class Stored>
-using ValueOf = std::conditional_t<std::is_same_v<Stored, double>, double, float>;
-
-/// Each thread loads one depth of several lines. Half and bfloat16 are both `uint16_t` until they
-/// are stashed, so that nothing waits for the load before then.
+/// Each thread loads one depth of several lines. It widens them only when it stashes them, so that
+/// nothing waits for the loads before then.
 template <class Stored, int Lines>
 struct Loader {
   static constexpr int spacing = blockThreads / tileDepth, count = Lines / spacing;
@@ -51,16 +29,7 @@ struct Loader {
   template <class Slab>
   __device__ void stash(Slab& slab) const {
 #pragma unroll
-    for (int i = 0; i < count; i++) slab.at(step, line(i)) = widen(fetched[i]);
-  }
-
- private:
-  __device__ ValueOf<Stored> widen(Stored stored) const {
-    if constexpr (std::is_same_v<Stored, uint16_t>) {
-      return source.type == CUDA_R_16F ? __half2float(__ushort_as_half(stored))
-                                       : __bfloat162float(__ushort_as_bfloat16(stored));
-    }
-    return stored;
+    for (int i = 0; i < count; i++) slab.at(step, line(i)) = widen(fetched[i], source.type);
   }
 };
 
@@ -76,26 +45,41 @@ struct Depths {
 template <class Stored>
 struct ImageLoader : Loader<Stored, tileRows> {
   using Base = Loader<Stored, tileRows>;
-  const Geometry& geometry;
+  const Bounds bounds;
   const Depths depths;
   Place rows[Base::count];
 
   __device__ ImageLoader(const Product& product, const Depths& depths, const Place* tileRows)
-      : Base(product.image, product.imageByDepth), geometry(product.geometry), depths(depths) {
+      : Base(product.image, product.imageByDepth), bounds(product.geometry.bounds), depths(depths) {
 #pragma unroll
     for (int i = 0; i < Base::count; i++) rows[i] = tileRows[this->line(i)];
   }
 
-  /// The tile fetches the image first, so this keeps the table for both loaders.
   __device__ void fetch(int first) {
-    if (depths.entry(first) == 0) depths.table.fill(geometry, first);
     const Place depth = depths.table.inImage[depths.entry(first) + this->step];
     const bool exists = first + this->step < depths.end;
 #pragma unroll
     for (int i = 0; i < Base::count; i++) {
-      const bool isInside = geometry.bounds.hold(rows[i].position + depth.position);
+      const bool isInside = bounds.hold(rows[i].position + depth.position);
       this->fetchOne(i, exists & isInside, rows[i].offset + depth.offset);
     }
+  }
+};
+
+/// The tile fetches the image first, so this keeps the table for both loaders. A loader that itself
+/// referred to the kernel's parameter would have all of that copied to local memory.
+template <class Stored>
+struct TableKeeper {
+  ImageLoader<Stored>& image;
+  const Geometry& geometry;
+
+  __device__ void fetch(int first) {
+    if (image.depths.entry(first) == 0) image.depths.table.fill(geometry, first);
+    image.fetch(first);
+  }
+  template <class Slab>
+  __device__ void stash(Slab& slab) const {
+    image.stash(slab);
   }
 };
 
@@ -188,25 +172,23 @@ __global__ __launch_bounds__(blockThreads) void contractTiles(Product product) {
   if (thread < tileRows) {
     const int row = min(firstRow + thread, g.rows.count() - 1);
     const auto at = g.rows.offsets(row);
-    rowsInImage[thread] = {g.imageOrigin + group * g.groups.imageStride + at[Geometry::Image],
-                                g.bounds.origin + at[Geometry::Position]};
-    const int offset =
-        isSplit ? blockIdx.y * product.outputs() + product.denseRow(row) : at[Geometry::Other];
+    rowsInImage[thread] = product.placeOf(at, group);
+    const int offset = isSplit ? product.partialRow(row) : at[Geometry::Other];
     inOutput[thread] = row == firstRow + thread ? offset : absent;
   } else if (const int line = thread - tileRows; line < Columns) {
     const int column = firstColumn + line;
-    const int offset = isSplit ? product.denseChannel(firstChannel + line)
+    const int offset = isSplit ? product.partialChannel(firstChannel + line)
                                : group * g.groups.outputStride + column * g.columns.outputStride;
     inOutput[thread] = column < g.columns.count ? offset : absent;
   }
   __syncthreads();
 
-  const int begin = blockIdx.y * product.depthPerSplit;
-  const Depths depths{table, begin, begin + min(product.depthPerSplit, g.depth.count() - begin)};
+  const Depths depths{table, product.firstDepth(), product.endDepth()};
   ImageLoader<Stored> image(product, depths, rowsInImage);
   WeightsLoader<Stored, Columns> weights(product, depths, group, firstColumn);
+  TableKeeper<Stored> keeper{image, g};
   Tile tile;
-  tile.multiply(image, weights, depths.begin, depths.end);
+  tile.multiply(keeper, weights, depths.begin, depths.end);
 
   const bool byColumn = product.outputByColumn;
   if (byColumn) transposeSquares(tile);

@@ -28,6 +28,12 @@ struct PoolingAxis {
     const int first = output * stride - pad;
     return {max(first, 0), min(first + window, inputs)};
   }
+  /// What a window covers beyond the padding never counts.
+  __device__ int countAt(int output, bool countsPadding) const {
+    const int first = output * stride - pad;
+    return (countsPadding ? Range{first, min(first + window, inputs + pad)} : inputsOf(output))
+        .size();
+  }
   __device__ Range outputsOf(int input) const {
     const int padded = input + pad;
     if (padded < 0) return {0, 0};
@@ -67,8 +73,11 @@ struct Windows {
     return d * axes[0].strides[operand] + h * axes[1].strides[operand] +
            w * axes[2].strides[operand];
   }
-  __device__ int divisor(const Box& inputs) const {
-    return countsPadding ? axes[0].window * axes[1].window * axes[2].window : max(inputs.size(), 1);
+  /// Of the average at this output.
+  __device__ int divisor(int d, int h, int w) const {
+    const int count = axes[0].countAt(d, countsPadding) * axes[1].countAt(h, countsPadding) *
+                      axes[2].countAt(w, countsPadding);
+    return max(count, 1);
   }
 };
 
@@ -79,16 +88,16 @@ template <class Value>
 __global__ void poolForward(LayerElements l, Windows windows, PoolingSpace space) {
   if (globalThread() >= space.count()) return;
   const auto at = space.offsets(globalThread());
-  const Box inputs = windows.inputsOf(at[Place], at[Place + 1], at[Place + 2]);
   Value result = windows.takesMaximum ? -INFINITY : 0;
-  inputs.walk([&](int d, int h, int w) {
+  windows.inputsOf(at[Place], at[Place + 1], at[Place + 2]).walk([&](int d, int h, int w) {
     const Value x = l.x.load<Value>(at[X] + windows.offset(X, d, h, w));
     result = !windows.takesMaximum                       ? result + x
              : exceeds(x, result, windows.propagatesNan) ? x
                                                          : result;
     return true;
   });
-  l.y.blend(at[Y], windows.takesMaximum ? result : result / windows.divisor(inputs), l.blend);
+  if (!windows.takesMaximum) result /= windows.divisor(at[Place], at[Place + 1], at[Place + 2]);
+  l.y.blend(at[Y], result, l.blend);
 }
 
 /// Each input gathers from the windows that hold it, so no sum needs an atomic. Of equal maxima,
@@ -99,21 +108,23 @@ __global__ void poolBackward(LayerElements l, Windows windows, PoolingSpace spac
   const auto at = space.offsets(globalThread());
   const int own = windows.offset(X, at[Place], at[Place + 1], at[Place + 2]);
   const Value x = windows.takesMaximum ? l.x.load<Value>(at[X] + own) : 0;
-  const auto isFirst = [&](const Box& inputs) {
-    int offset = own;
+  const auto isMaximumOf = [&](const Box& inputs) {
+    bool isPast = false, wins = true;
     inputs.walk([&](int d, int h, int w) {
-      offset = windows.offset(X, d, h, w);
-      return l.x.load<Value>(at[X] + offset) != x;
+      const int offset = windows.offset(X, d, h, w);
+      if (offset == own) return isPast = true;
+      const Value rival = l.x.load<Value>(at[X] + offset);
+      const bool nans = windows.propagatesNan;
+      return wins = isPast ? !exceeds(rival, x, nans) : exceeds(x, rival, nans);
     });
-    return offset == own;
+    return wins;
   };
   Value sum = 0;
   windows.outputsOf(at[Place], at[Place + 1], at[Place + 2]).walk([&](int d, int h, int w) {
-    const Box inputs = windows.inputsOf(d, h, w);
     const Value dy = l.dy.load<Value>(at[Dy] + windows.offset(Dy, d, h, w));
     if (!windows.takesMaximum) {
-      sum += dy / windows.divisor(inputs);
-    } else if (l.y.load<Value>(at[Y] + windows.offset(Y, d, h, w)) == x && isFirst(inputs)) {
+      sum += dy / windows.divisor(d, h, w);
+    } else if (isMaximumOf(windows.inputsOf(d, h, w))) {
       sum += dy;
     }
     return true;

@@ -60,9 +60,9 @@ __device__ Value evaluate(const Formula& formula, Value a, Value b, Value c, int
     case Function::TanhGradient:
       return c * (1 - b * b);
     case Function::ClippedReluGradient:
-      return a > 0 && a < k ? c : 0;
+      return a > 0 && a <= k ? c : 0;
     case Function::EluGradient:
-      return a > 0 ? c : c * (b + k);
+      return b >= 0 ? c : c * (b + k);
     default:
       break;
   }

@@ -34,7 +34,8 @@ struct Unit {
   }
 };
 
-/// Replaces the products by the gates' values. In a loop, so that each curve is compiled once.
+/// Replaces the products by the gates' values, in a loop so that each curve is compiled once. A
+/// ReLU keeps its input, since its gradient tells 0 from less.
 template <class Value>
 __device__ void openGates(const Unit<Value>& unit) {
   const Step& step = unit.step;
@@ -48,15 +49,15 @@ __device__ void openGates(const Unit<Value>& unit) {
     const Value sum = unit.gate(which) + unit.bias(step.inputBias, which) + fromState;
     static_assert(+Candidate == +Fresh);
     const bool isTanh = step.cell == CUDNN_RNN_TANH || which == Candidate;
-    unit.gate(which) = step.cell == CUDNN_RNN_RELU ? rectify(sum, true)
-                       : isTanh                    ? tanh(sum)
-                                                   : sigmoid(sum);
+    unit.gate(which) = step.cell == CUDNN_RNN_RELU ? sum : isTanh ? tanh(sum) : sigmoid(sum);
   }
 }
 
+/// A cell is stored as it is, and clipped wherever it is used.
 template <class Value>
-__device__ Value unclippedCell(const Unit<Value>& unit) {
-  return unit.gate(Forget) * unit.own(unit.step.cBefore) + unit.gate(Input) * unit.gate(Candidate);
+__device__ Value clipped(const Step& step, Value cell) {
+  const Value low = as<Value>(step.lowestCell), high = as<Value>(step.highestCell);
+  return cell < low ? low : cell > high ? high : cell;
 }
 
 template <class Value>
@@ -67,11 +68,11 @@ __device__ Value advanceLiveUnit(const Unit<Value>& unit) {
     const Value update = unit.gate(Update);
     return (1 - update) * unit.gate(Fresh) + update * unit.state(step.hBefore);
   }
-  if (step.cell != CUDNN_LSTM) return unit.gate(0);
-  const Value low = as<Value>(step.lowestCell), high = as<Value>(step.highestCell);
-  Value c = unclippedCell(unit);
-  unit.own(step.cAfter) = c = c < low ? low : c > high ? high : c;
-  return unit.gate(Output) * tanh(c);
+  if (step.cell == CUDNN_RNN_TANH) return unit.gate(0);
+  if (step.cell == CUDNN_RNN_RELU) return rectify(unit.gate(0), true);
+  const Value kept = unit.gate(Forget) * clipped(step, unit.own(step.cBefore));
+  const Value c = unit.own(step.cAfter) = kept + unit.gate(Input) * unit.gate(Candidate);
+  return unit.gate(Output) * tanh(clipped(step, c));
 }
 
 template <class Value>
@@ -91,14 +92,16 @@ __device__ void retraceLstm(const Unit<Value>& unit, Value dh) {
   const Step& step = unit.step;
   const Value i = unit.gate(Input), f = unit.gate(Forget), g = unit.gate(Candidate),
               o = unit.gate(Output);
-  const Value c = unit.own(step.cAfter), squashed = tanh(c);
-  const bool isClipped = c <= as<Value>(step.lowestCell) || c >= as<Value>(step.highestCell);
-  const Value dc = isClipped ? 0 : unit.own(step.dc) + dh * o * (1 - squashed * squashed);
+  const Value before = unit.own(step.cBefore), after = unit.own(step.cAfter);
+  const Value usedBefore = clipped(step, before), usedAfter = clipped(step, after);
+  const Value squashed = tanh(usedAfter);
+  const Value dc =
+      unit.own(step.dc) + (usedAfter != after ? 0 : dh * o * (1 - squashed * squashed));
   unit.gate(Input) = dc * g * i * (1 - i);
-  unit.gate(Forget) = dc * unit.own(step.cBefore) * f * (1 - f);
+  unit.gate(Forget) = dc * usedBefore * f * (1 - f);
   unit.gate(Candidate) = dc * i * (1 - g * g);
   unit.gate(Output) = dh * squashed * o * (1 - o);
-  unit.own(step.dc) = dc * f;
+  unit.own(step.dc) = usedBefore != before ? 0 : dc * f;
 }
 
 template <class Value>
@@ -128,7 +131,7 @@ __global__ void retrace(Step step) {
   if (step.cell == CUDNN_LSTM) return retraceLstm(unit, dh);
   if (step.cell == CUDNN_GRU) return retraceGru(unit, dh);
   const Value h = unit.gate(0);
-  unit.gate(0) = step.cell == CUDNN_RNN_TANH ? dh * (1 - h * h) : h > 0 ? dh : 0;
+  unit.gate(0) = step.cell == CUDNN_RNN_TANH ? dh * (1 - h * h) : h >= 0 ? dh : 0;
 }
 
 struct Transfer {
