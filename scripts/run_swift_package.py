@@ -4,6 +4,7 @@ runs it. Usage: run_swift_package.py DIR [ARGS]
 The targets, their sources and their settings are those of the package's Package.swift, as SwiftPM
 reads it. They are compiled here and not by `swift build`, so that each is kept by its content and
 packages share what they have in common. SMELT_SWIFT_FLAGS adds to the Swift compiler's options.
+With SMELT_SWIFT_BUILD=1, `swift build` does it all, and compiles the runtime again.
 """
 
 import fcntl
@@ -19,7 +20,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from translated_runtime import BUILD, CLANG, ROOT, link_arguments, run
+from translated_runtime import BUILD, CLANG, ROOT, link_arguments, objc_flags, run, standin_inputs
 
 STANDIN = ROOT / "tests" / "metal_standin" / "swift"
 CACHE = BUILD / "swift_packages"
@@ -27,6 +28,9 @@ CACHE = BUILD / "swift_packages"
 FRAMEWORKS = ["Metal", "MetalPerformanceShaders", "MetalPerformanceShadersGraph"]
 RUNTIME = "SmeltRuntime"
 C_FAMILY = {".c": "c", ".m": "c", ".cpp": "c++", ".cc": "c++", ".cxx": "c++", ".mm": "c++"}
+# Unoptimised, Swift 6.3 copies an argument that is aligned to 16 bytes from a temporary that is not.
+# Apple's processors do not mind, but x86's vector moves fault, so it must use none for copies.
+SAFE_COPIES = ["-Xcc", "-mno-implicit-float"]
 
 Target = dict[str, Any]
 
@@ -75,6 +79,10 @@ def cached(name: str, files: list[Path], settings: object, make: Callable[[Path]
             make(folder)
             (folder / "done").touch()
     return folder
+
+
+def each_after(option: str, words: Iterable[object]) -> list[str]:
+    return [part for word in words for part in (option, str(word))]
 
 
 def include_flags(built: Built) -> list[str]:
@@ -199,7 +207,7 @@ class Package:
     def compile_swift(self, target: Target, sources: list[Path], imports: Built) -> Built:
         uses_mps = any(f"import {FRAMEWORKS[1]}".encode() in path.read_bytes() for path in sources)
         modes = self.manifest.get("swiftLanguageVersions") or ["6"]
-        flags = ["-swift-version", modes[-1], *self.flags(target, "swift")]
+        flags = ["-swift-version", modes[-1], *SAFE_COPIES, *self.flags(target, "swift")]
         flags += shlex.split(os.environ.get("SMELT_SWIFT_FLAGS", ""))
         frameworks = standin() if uses_mps else standin(1)
         return swift_module(target["name"], sources, merged([frameworks, imports]), flags)
@@ -230,42 +238,53 @@ class Package:
         folder = cached(target["name"], files_in(self.folder(target)), settings, build)
         return merged([imports, Built(objects=sorted(folder.glob("*.o")))])
 
-    def link(self) -> Path:
-        """The executable, in the package's .build, with the resources beside it as SwiftPM puts them."""
-        products = [
-            product for product in self.manifest["products"] if "executable" in product["type"]
-        ]
-        if not products:
-            for name in self.targets:
-                self.build(name)
-            sys.exit(f"dev: {self.root} builds, but it is a library and has nothing to run")
-        objects = self.build(products[0]["targets"][0]).objects
-        targets = [self.targets[name] for name in self.built]
-        flags = [
-            flag
-            for target in targets
-            if target["name"] != RUNTIME
-            for flag in self.flags(target, "linker")
-        ]
-        runtime = [word for flag in link_arguments(self.root) for word in ("-Xclang-linker", flag)]
+    def product(self) -> dict[str, Any]:
+        products: list[dict[str, Any]] = self.manifest["products"]
+        for product in products:
+            if "executable" in product["type"]:
+                return product
+        for name in self.targets:
+            self.build(name)
+        sys.exit(f"dev: {self.root} builds, but it is a library and has nothing to run")
 
+    def place_resources(self, target: Target, folder: Path) -> None:
+        """Where SwiftPM puts them."""
+        for resource in target["resources"]:
+            source = self.folder(target) / resource["path"]
+            link = folder / f"{self.manifest['name']}_{target['name']}.resources" / source.name
+            link.parent.mkdir(exist_ok=True)
+            link.unlink(missing_ok=True)
+            link.symlink_to(source)
+
+    def link(self) -> Path:
+        product = self.product()
+        objects = self.build(product["targets"][0]).objects
         folder = self.root / ".build" / "standin"
-        for target in targets:
-            for resource in target["resources"]:
-                source = self.folder(target) / resource["path"]
-                link = folder / f"{self.manifest['name']}_{target['name']}.resources" / source.name
-                link.parent.mkdir(parents=True, exist_ok=True)
-                link.unlink(missing_ok=True)
-                link.symlink_to(source)
         folder.mkdir(parents=True, exist_ok=True)
-        program: Path = folder / products[0]["name"]
-        run("swiftc", "-use-ld=lld", "-o", program, *objects, *flags, *runtime, "-lstdc++")
+        flags = []
+        for name in sorted(self.built.keys() - {RUNTIME}):
+            flags += self.flags(self.targets[name], "linker")
+            self.place_resources(self.targets[name], folder)
+        flags += each_after("-Xclang-linker", link_arguments(self.root))
+        program: Path = folder / product["name"]
+        run("swiftc", "-use-ld=lld", "-o", program, *objects, *flags, "-lstdc++")
         return program
+
+    def link_with_swiftpm(self) -> Path:
+        frameworks = standin()
+        inputs = each_after("-Xclang-linker", [*frameworks.objects, *standin_inputs()])
+        command = ["swift", "build", "--package-path", self.root, "-debug-info-format", "none"]
+        command += each_after("-Xswiftc", [*SAFE_COPIES, *include_flags(frameworks), *inputs])
+        command += each_after("-Xcxx", objc_flags())
+        run(*command)
+        name: str = self.product()["name"]
+        return self.root / ".build" / "debug" / name
 
 
 def main() -> None:
     toolchain()
-    program = Package(Path(sys.argv[1]).resolve()).link()
+    package = Package(Path(sys.argv[1]).resolve())
+    program = package.link_with_swiftpm() if os.environ.get("SMELT_SWIFT_BUILD") else package.link()
     # As on a Mac, a crash prints no backtrace unless it is asked for.
     os.environ.setdefault("SWIFT_BACKTRACE", "enable=no")
     os.execv(program, [program, *sys.argv[2:]])

@@ -130,7 +130,7 @@ std::string callExpression(const clang::FunctionDecl& function, const Signature&
     const clang::QualType held =
         type->isReferenceType() ? type.getNonReferenceType() : type.withConst();
     std::string argument =
-        formatv("crossing::at<{0}>(argument{1})", spell(held, function), arguments.size());
+        formatv("smelt::at<{0}>(argument{1})", spell(held, function), arguments.size());
     if (type->isRValueReferenceType()) {
       argument = formatv("static_cast<{0}>({1})", spell(type, function), argument);
     }
@@ -164,10 +164,10 @@ std::vector<Value> crossingValues(const Signature& signature) {
 std::string entry(const std::string& name, const clang::FunctionDecl& function,
                   const Signature& signature, const std::string& call) {
   const std::vector<clang::QualType> types = crossingTypes(function, signature);
-  std::string parameters = "_ cxxResult: UnsafeMutableRawPointer";
+  std::string parameters = "\n    _ cxxResult: UnsafeMutableRawPointer";
   std::string locals;
   for (const auto& [index, value] : llvm::enumerate(crossingValues(signature))) {
-    parameters += formatv(", _ cxx{0}: UnsafeMutableRawPointer", index);
+    parameters += formatv(",\n    _ cxx{0}: UnsafeMutableRawPointer", index);
     locals += formatv(isMutableReference(types[index])
                           ? "    var {0}: {1} {{\n"
                             "        unsafeAddress {{ UnsafePointer(Cxx.argument(cxx{2})) }\n"
@@ -181,7 +181,7 @@ std::string entry(const std::string& name, const clang::FunctionDecl& function,
   // A type may end in ! only where it stands alone.
   std::ranges::replace(result, '!', '?');
   return formatv(
-      "\n@_cdecl(\"{0}\")\npublic func {0}({1}) -> OpaquePointer? {{\n{2}"
+      "\n@_cdecl(\"{0}\")\npublic func {0}({1}\n) -> OpaquePointer? {{\n{2}"
       "    return Cxx.answer(cxxResult) {{ () -> {3} in {4} }\n}\n",
       name, parameters, locals, result, call);
 }
@@ -235,8 +235,8 @@ Obstacle Bridge::obstacleToMoving(const clang::FunctionDecl& function) {
 std::string Bridge::callCxx(const clang::FunctionDecl& function, const Signature& signature) {
   std::string statement = callExpression(function, signature);
   if (isMutableReference(function.getReturnType()))
-    statement = "crossing::addressOf(" + statement + ")";
-  if (signature.result) statement = "crossing::give(result, " + statement + ")";
+    statement = "smelt::addressOf(" + statement + ")";
+  if (signature.result) statement = "smelt::give(result, " + statement + ")";
   const std::vector<clang::QualType> types = crossingTypes(function, signature);
   std::string call = addThunk(function, types.size(), statement) + "($0";
 
@@ -256,7 +256,7 @@ std::string Bridge::callCxx(const clang::FunctionDecl& function, const Signature
 std::string Bridge::addressOf(const clang::VarDecl& variable) {
   const std::string name = nameOf(variable, /*isQualified=*/true);
   const std::string thunk =
-      addThunk(variable, 0, "crossing::give(result, crossing::addressOf(::" + name + "))");
+      addThunk(variable, 0, "smelt::give(result, smelt::addressOf(::" + name + "))");
   return "(Cxx.callOrTerminate(" + thunk + ") as UnsafeMutableRawPointer)";
 }
 
@@ -285,7 +285,7 @@ void Bridge::forwardToSwift(const clang::FunctionDecl& function, const Signature
 
   std::set<objc::Edit>& edits = request_.edits[place.first];
   edits.insert({0, 0, includeBridge});
-  const std::string name = newName("swift_", function);
+  const std::string name = newName("inSwift_", function);
   std::string arguments = signature.self ? name + ", *this" : name;
   for (const clang::ParmVarDecl* parameter : definition.parameters()) {
     std::string argument = parameter->getNameAsString();
@@ -297,7 +297,7 @@ void Bridge::forwardToSwift(const clang::FunctionDecl& function, const Signature
     arguments += ", " + argument;
   }
   bodies_[place] = {place.second, offsetOf(function, body.getEndLoc()) + 1,
-                    formatv("{{ return crossing::callSwift<{0}>({1}); }",
+                    formatv("{{ return smelt::callSwift<{0}>({1}); }",
                             spell(function.getReturnType(), function), arguments)};
   entryDeclarations_ += "CxxThrown* " + prototype(name, crossingValues(signature).size()) + ";\n";
   entries_ += entry(name, function, signature, call);
@@ -353,7 +353,7 @@ std::string Bridge::addThunk(const clang::NamedDecl& decl, size_t arguments,
   const std::string& unit = unitOf(decl.getASTContext()).path;
   std::string& name = thunks_[{unit, statement}];
   if (!name.empty()) return name;
-  name = newName("cxx_", decl);
+  name = newName("inCxx_", decl);
   const std::string head = prototype(name, arguments);
   thunkDeclarations_ += "CxxThrown* " + head + ";\n";
 
@@ -361,7 +361,7 @@ std::string Bridge::addThunk(const clang::NamedDecl& decl, size_t arguments,
   if (ending.empty()) ending = std::string("\n// What Swift calls.\n") + includeBridge;
   ending += formatv(
       "\nCxxThrown* {0} try {{\n  {1};\n  return nullptr;\n"
-      "} catch (...) {{\n  return crossing::caught();\n}\n",
+      "} catch (...) {{\n  return smelt::caught();\n}\n",
       head, statement);
   if (const clang::CXXRecordDecl* guardian = guardianOf(decl)) {
     const unsigned end = offsetOf(decl, guardian->getBraceRange().getEnd());

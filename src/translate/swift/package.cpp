@@ -170,7 +170,7 @@ let package = Package(
     std::string text =
         formatv(R"(## Build
 
-It needs macOS 15 on Apple silicon, and Swift 6. Open `Package.swift` in Xcode, or run:
+It needs Swift 6. Open `Package.swift` in Xcode, or run:
 
 ```sh
 {0}
@@ -193,14 +193,13 @@ It needs macOS 15 on Apple silicon, and Swift 6. Open `Package.swift` in Xcode, 
           "| `MPSRoute/` | The MPSGraph code that runs the calls of cuBLAS, cuDNN and cuFFT |\n";
     }
     return text + R"(| `MetalCompute/` | Memory, streams, events and dispatch, for Swift |
-| `SmeltRuntime/` | The C++ beneath that: allocation, ordering and batching on Metal |
+| `SmeltRuntime/` | The C++ beneath that. It has graphs, pools and textures only if the program uses them |
 
 ## Add Metal code of your own
 
-A kernel takes one struct of its arguments at buffer 0. Put it in a file of `Shaders/`, and copy a
-launcher. For any other work, `GPU.device` is the `MTLDevice`, `GPU.buffer(at:)` gives the
-`MTLBuffer` and offset behind a pointer, and `GPUStream.encode` gives a command buffer in a stream's
-order.
+To add a kernel, put it in a file of `Shaders/` and copy a launcher. For any other work, `GPU.device`
+is the `MTLDevice`, `GPU.buffer(at:)` gives the `MTLBuffer` and offset behind a pointer, and
+`GPUStream.encode` gives a command buffer in a stream's order.
 )";
   }
 

@@ -73,7 +73,7 @@ int cxxKindOfThrown(const CxxThrown* thrown) { return thrown->kind; }
 
 const char* cxxWhatOfThrown(const CxxThrown* thrown) { return thrown->what.c_str(); }
 
-CxxThrown* crossing::caught() {
+CxxThrown* smelt::caught() {
   try {
     throw;
   } catch (const std::exception& exception) {
@@ -85,7 +85,7 @@ CxxThrown* crossing::caught() {
   }
 }
 
-void crossing::rethrow(CxxThrown* thrown) {
+void smelt::rethrow(CxxThrown* thrown) {
   const std::unique_ptr<CxxThrown> owned(thrown);
   if (owned) std::rethrow_exception(owned->exception);
 }

@@ -58,12 +58,14 @@ public struct Arguments {
     private var bytes: [UInt8] = []
     private var offsets: [Int] = []
     private var pointerOffsets: [Int] = []
+    private var alignment = 16
 
     public init() { bytes.reserveCapacity(256) }
 
     /// `value` must be plain bytes. Give the alignment of a type that C aligns more than Swift does.
     public mutating func append<T>(_ value: T, alignment: Int = MemoryLayout<T>.alignment) {
         pad(to: alignment)
+        self.alignment = max(self.alignment, alignment)
         offsets.append(bytes.count)
         withUnsafeBytes(of: value) { bytes.append(contentsOf: $0) }
         bytes += repeatElement(0, count: MemoryLayout<T>.stride - MemoryLayout<T>.size)
@@ -79,7 +81,7 @@ public struct Arguments {
     /// What a Metal function reads: memory that the host shares has another address on the GPU.
     func resolved() -> [UInt8] {
         var block = self
-        block.pad(to: 16)
+        block.pad(to: alignment)
         block.bytes.withUnsafeMutableBytes { bytes in
             for offset in pointerOffsets {
                 let pointer = bytes.loadUnaligned(

@@ -20,7 +20,7 @@ const char* cxxWhatOfThrown(const CxxThrown* thrown);
 #ifdef __cplusplus
 }
 
-namespace crossing {
+namespace smelt {
 
 /// The exception that is being handled.
 CxxThrown* caught();
@@ -64,9 +64,9 @@ struct Result<void> {
 template <class T, class Function, class... Arguments>
 T callSwift(Function function, Arguments&... arguments) {
   Result<T> result;
-  crossing::rethrow(function(&result, crossing::addressOf(arguments)...));
+  smelt::rethrow(function(&result, smelt::addressOf(arguments)...));
   return result.get();
 }
 
-}  // namespace crossing
+}  // namespace smelt
 #endif
