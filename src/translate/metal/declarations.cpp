@@ -9,10 +9,10 @@ using namespace clang;
 
 namespace {
 
-const CXXRecordDecl& patternOf(const CXXRecordDecl& record) {
-  const CXXRecordDecl* pattern = record.getTemplateInstantiationPattern();
-  if (pattern == nullptr) pattern = record.getDefinition();
-  return pattern != nullptr ? *pattern : record;
+const CXXRecordDecl* patternOf(const CXXRecordDecl* record) {
+  const CXXRecordDecl* pattern = record->getTemplateInstantiationPattern();
+  if (pattern == nullptr) pattern = record->getDefinition();
+  return pattern != nullptr ? pattern : record;
 }
 
 bool isLocal(const Decl& declaration) {
@@ -123,6 +123,14 @@ void Rewriter::addMacros(const std::string& file) {
   }
 }
 
+/// Types that differ in CUDA, such as long and long long, may be one in Metal.
+void Rewriter::claim(const std::string& signature, const NamedDecl& declaration) {
+  refuseIf(
+      session_.printed.signatures.emplace(signature, &declaration).first->second != &declaration,
+      declaration.getLocation(),
+      "two forms of " + declaration.getNameAsString() + " have the same types in Metal");
+}
+
 void Rewriter::dependOn(const Decl& declaration) {
   const size_t token = tokenAt(declaration.getLocation());
   // A template's arguments are declared where it is used.
@@ -134,7 +142,7 @@ void Rewriter::dependOn(const Decl& declaration) {
 void Rewriter::require(const Decl& declaration) {
   if (session_.refusal || isLocal(declaration)) return;
   const auto* record = dyn_cast<CXXRecordDecl>(&declaration);
-  const Decl& written = record != nullptr ? patternOf(*record) : declaration;
+  const Decl& written = record != nullptr ? *patternOf(record) : declaration;
   dependOn(written);
   if (session_.printed.declarations.insert(&written).second) {
     Rewriter(session_).printDeclaration(written);
@@ -198,6 +206,7 @@ void Rewriter::printUsingDirective(const UsingDirectiveDecl& directive) {
 void Rewriter::printRecord(const CXXRecordDecl& record) {
   if (const auto* special = dyn_cast<ClassTemplateSpecializationDecl>(&record)) {
     require(*special->getSpecializedTemplate()->getTemplatedDecl());
+    if (!record.isTemplated()) claim(spell(session_.context.getCanonicalTagType(&record)), record);
     if (const ASTTemplateArgumentListInfo* arguments = special->getTemplateArgsAsWritten()) {
       for (const TemplateArgumentLoc& each : arguments->arguments()) rewriteArgument(each);
     }
@@ -207,6 +216,7 @@ void Rewriter::printRecord(const CXXRecordDecl& record) {
   for (const TagDecl* each : record.redecls()) {
     if (isFromSystem(*each) || each->getFriendObjectKind() != Decl::FOK_None) continue;
     rewriteTemplateParameters(*each);
+    rewriteAlignment(*each);
     const size_t first = startOf(*each);
     if (each->isThisDeclarationADefinition()) {
       const Span braces = spanOf(each->getBraceRange());
@@ -254,6 +264,9 @@ void Rewriter::checkRecord(const CXXRecordDecl& record) {
 void Rewriter::printFields(const CXXRecordDecl& record) {
   checkRecord(record);
   if (session_.refusal || isLocal(record)) return;
+  for (const CXXConstructorDecl* each : patternOf(&record)->ctors()) {
+    if (each->isDefaultConstructor() && each->isExplicitlyDefaulted()) require(*each);
+  }
   std::map<size_t, bool> groups;  // Whether those that begin at a token are pointers.
   for (const FieldDecl* field : record.fields()) {
     if (field->isAnonymousStructOrUnion() || embeddedIn(*field) != nullptr) continue;
@@ -285,8 +298,9 @@ void Rewriter::printFields(const CXXRecordDecl& record) {
 
 void Rewriter::printConstant(const VarDecl& variable) {
   const SourceLocation location = variable.getLocation();
-  if (refuseIf(!variable.hasInit() || isa<VarTemplateSpecializationDecl>(variable), location,
-               "the value of '" + variable.getNameAsString() + "' is not known here")) {
+  if (refuseIf(!variable.hasInit() || isa<VarTemplateSpecializationDecl>(variable) ||
+                   variable.isOutOfLine(),
+               location, "the value of '" + variable.getNameAsString() + "' is not known here")) {
     return;
   }
   const size_t first = startOf(variable);
@@ -310,8 +324,20 @@ void Rewriter::printConstant(const VarDecl& variable) {
                      render(span));
 }
 
+void Rewriter::rewriteAlignment(const Decl& declaration) {
+  for (const AlignedAttr* each : declaration.specific_attrs<AlignedAttr>()) {
+    if (each->isInherited()) continue;
+    if (each->isAlignmentExpr()) {
+      visitConstant(each->getAlignmentExpr());
+    } else {
+      rewriteType(each->getAlignmentType()->getTypeLoc());
+    }
+  }
+}
+
 /// A field, a constant, a typedef or an enum, wherever it is declared.
 void Rewriter::rewriteMember(const Decl& declaration) {
+  rewriteAlignment(declaration);
   if (const auto* value = dyn_cast<DeclaratorDecl>(&declaration)) {
     check(value->getType(), value->getLocation());
     qualify(value->getTypeSourceInfo()->getTypeLoc(), Space::Device);

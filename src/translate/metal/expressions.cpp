@@ -38,7 +38,10 @@ bool narrows(const Expr& element, const ASTContext& context) {
 }  // namespace
 
 void Rewriter::wrap(const Expr& expression, const std::string& function) {
-  const bool isEnclosed = isa<ParenExpr>(expression.IgnoreImplicit());
+  const auto* outer = dyn_cast<ParenExpr>(expression.IgnoreImplicit());
+  const auto* inner = outer != nullptr ? dyn_cast<BinaryOperator>(outer->getSubExpr()) : nullptr;
+  const bool isEnclosed =
+      outer != nullptr && outer->getLParen().isFileID() && !(inner && inner->isCommaOp());
   edits_.wrap(spanOf(expression), function + (isEnclosed ? "" : "("), isEnclosed ? "" : ")");
 }
 
@@ -173,10 +176,12 @@ void Rewriter::rewriteCast(const CastExpr& cast) {
     case CK_PointerToIntegral:
       rewritePointerCast(cast);
       break;
+    case CK_NullToPointer:
+      if (isa<GNUNullExpr>(operand)) edits_.replace(spanOf(operand), "nullptr");
+      break;
     case CK_NoOp:
     case CK_LValueToRValue:
     case CK_ArrayToPointerDecay:
-    case CK_NullToPointer:
     case CK_PointerToBoolean:
     case CK_IntegralCast:
     case CK_IntegralToBoolean:
@@ -323,7 +328,7 @@ void Rewriter::rewriteSizeof(const UnaryExprOrTypeTraitExpr& size) {
     return rewriteType(size.getArgumentTypeInfo()->getTypeLoc());
   }
   const VarDecl* variable = size.isArgumentType() ? nullptr : variableIn(*size.getArgumentExpr());
-  if (variable != nullptr && isPlain && variable->hasLocalStorage()) {
+  if (variable != nullptr && isPlain && variable->hasLocalStorage() && !holdsPointer(type)) {
     check(type, size.getBeginLoc(), /*isInMemory=*/true);
     return visit(size.getArgumentExpr());
   }

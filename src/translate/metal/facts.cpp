@@ -33,6 +33,11 @@ const Expr* onlyResultOf(const FunctionDecl* function) {
   return result != nullptr ? result->getRetValue() : nullptr;
 }
 
+bool breaksOut(const Stmt* statement) {
+  if (statement == nullptr || isLoop(*statement) || isa<SwitchStmt>(statement)) return false;
+  return isa<BreakStmt>(statement) || llvm::any_of(statement->children(), breaksOut);
+}
+
 /// Whether running it may give threads different results from the same inputs.
 bool tellsThreadsApart(const Stmt& statement, std::set<const FunctionDecl*>& seen) {
   if (const DeclRefExpr* builtin = builtinIn(statement)) {
@@ -74,7 +79,8 @@ const VarDecl* variableIn(const Expr& expression) {
 
 const DeclRefExpr* builtinIn(const Stmt& statement) {
   const auto* read = dyn_cast<PseudoObjectExpr>(&statement);
-  const auto* axis = read ? dyn_cast<MSPropertyRefExpr>(read->getSyntacticForm()) : nullptr;
+  const auto* axis =
+      read ? dyn_cast<MSPropertyRefExpr>(read->getSyntacticForm()->IgnoreParens()) : nullptr;
   const auto* base = axis ? dyn_cast<OpaqueValueExpr>(axis->getBaseExpr()) : nullptr;
   const auto* name = base ? dyn_cast<DeclRefExpr>(base->getSourceExpr()->IgnoreParens()) : nullptr;
   return name != nullptr && isFromSystem(*name->getDecl()) ? name : nullptr;
@@ -102,6 +108,35 @@ const Expr* conditionOf(const Stmt& statement) {
 
 bool isLoop(const Stmt& statement) {
   return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(statement);
+}
+
+bool alwaysReturns(const Stmt* statement, const ASTContext& context) {
+  if (statement == nullptr || isa<ReturnStmt>(statement)) return statement != nullptr;
+  const auto returns = [&](const Stmt* part) { return alwaysReturns(part, context); };
+  if (const auto* block = dyn_cast<CompoundStmt>(statement)) {
+    // A later case of a switch may be entered directly.
+    for (const Stmt* part : llvm::reverse(block->body())) {
+      if (returns(part) || isa<SwitchCase>(part)) return returns(part);
+    }
+    return false;
+  }
+  if (const auto* label = dyn_cast<SwitchCase>(statement)) return returns(label->getSubStmt());
+  if (const auto* marked = dyn_cast<AttributedStmt>(statement))
+    return returns(marked->getSubStmt());
+  if (const auto* branch = dyn_cast<IfStmt>(statement)) {
+    const std::optional<const Stmt*> taken = branch->getNondiscardedCase(context);
+    return taken ? returns(*taken) : returns(branch->getThen()) && returns(branch->getElse());
+  }
+  if (llvm::any_of(statement->children(), breaksOut)) return false;
+  if (const auto* choice = dyn_cast<SwitchStmt>(statement)) {
+    const SwitchCase* label = choice->getSwitchCaseList();
+    while (label != nullptr && !isa<DefaultStmt>(label)) label = label->getNextSwitchCase();
+    return (label != nullptr || choice->isAllEnumCasesCovered()) && returns(choice->getBody());
+  }
+  const Expr* test = conditionOf(*statement);
+  bool isEndless = test == nullptr;
+  if (test != nullptr) test->EvaluateAsBooleanCondition(isEndless, context);
+  return isa<ForStmt, WhileStmt, DoStmt>(statement) && isEndless;
 }
 
 void Facts::add(const Stmt* root) {
@@ -211,7 +246,8 @@ ConstantRange Facts::rangeOf(const Expr& expression) const {
     return known.Val.getInt().extOrTrunc(width);
   }
   if (const DeclRefExpr* builtin = builtinIn(inner)) {
-    const auto* axis = cast<MSPropertyRefExpr>(cast<PseudoObjectExpr>(inner).getSyntacticForm());
+    const auto* axis =
+        cast<MSPropertyRefExpr>(cast<PseudoObjectExpr>(inner).getSyntacticForm()->IgnoreParens());
     return rangeOfBuiltin(builtin->getDecl()->getName(), axis->getPropertyDecl()->getName() == "x");
   }
   if (const auto* cast = dyn_cast<CastExpr>(&inner)) {
@@ -296,7 +332,7 @@ ConstantRange Facts::rangeOfCounter(const ForStmt& loop, const VarDecl& counter)
   };
   const Compare::Predicate orders[] = {Compare::ICMP_ULT, Compare::ICMP_UGT, Compare::ICMP_ULE,
                                        Compare::ICMP_UGE};
-  const ConstantRange tested = allowedBy(orders[test.getOpcode() - BO_LT], *test.getRHS());
+  ConstantRange tested = allowedBy(orders[test.getOpcode() - BO_LT], *test.getRHS());
 
   const auto* step = dyn_cast<UnaryOperator>(loop.getInc());
   bool rises = step != nullptr && isSigned && step->isIncrementOp();

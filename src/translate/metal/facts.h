@@ -27,6 +27,8 @@ bool isPlainCopy(const clang::Stmt& statement);
 /// What decides which way a branch goes, or how often a loop runs.
 const clang::Expr* conditionOf(const clang::Stmt& statement);
 bool isLoop(const clang::Stmt& statement);
+/// Whether control never runs off its end.
+bool alwaysReturns(const clang::Stmt* statement, const clang::ASTContext& context);
 
 class Facts {
  public:

@@ -38,9 +38,9 @@ bool takesMoreParameters(const FunctionDecl& function) {
          function.getMinRequiredArguments() == function.getNumParams();
 }
 
-const FunctionDecl& writtenFormOf(const FunctionDecl& function) {
-  const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
-  return pattern != nullptr ? *pattern : function;
+const FunctionDecl* writtenFormOf(const FunctionDecl* function) {
+  const FunctionDecl* pattern = function->getTemplateInstantiationPattern();
+  return pattern != nullptr ? pattern : function;
 }
 
 }  // namespace
@@ -97,7 +97,7 @@ void Rewriter::rewriteCall(const CallExpr& call) {
 
   const Instance& instance = instanceFor(call);
   if (session_.refusal) return;
-  dependOn(writtenFormOf(*callee->getDefinition()));
+  dependOn(*writtenFormOf(callee->getDefinition()));
   const Expr& name = *call.getCallee()->IgnoreParenImpCasts();
   const bool isSpecial = callee->getTemplateSpecializationKind() == TSK_ExplicitSpecialization &&
                          callee->getPrimaryTemplate() != nullptr;
@@ -107,7 +107,7 @@ void Rewriter::rewriteCall(const CallExpr& call) {
                    callee->getName().str() + instance.suffix);
   }
   if (const auto* member = dyn_cast<MemberExpr>(&name)) {
-    isSpecial ? visit(member->getBase()) : rewriteMemberAccess(*member);
+    rewriteMemberAccess(*member);
   } else if (!isa<CXXOperatorCallExpr>(call) && !isSpecial) {
     rewriteReference(cast<DeclRefExpr>(name));
   }
@@ -160,9 +160,8 @@ void Rewriter::rewriteConstruction(const CXXConstructExpr& made) {
     return visit(isFromSystem(constructor) ? made.getArg(0)->IgnoreImpCasts() : made.getArg(0));
   }
   if (isFromSystem(constructor)) return rewriteLibraryConstruction(made);
-  if (constructor.isImplicit() && constructor.isTrivial()) return;
+
   if (constructor.isDefaulted()) {
-    if (!constructor.isImplicit()) require(writtenFormOf(constructor));
     for (const CXXCtorInitializer* each : constructor.inits()) {
       if (const auto* part = dyn_cast<CXXConstructExpr>(each->getInit()))
         rewriteConstruction(*part);
@@ -222,7 +221,7 @@ std::string Rewriter::parameterFor(const VarDecl& variable) {
   if (ownShared_.contains(&variable)) return ownShared_[&variable];
   const QualType type = variable.getMostRecentDecl()->getType();
   if (variable.hasAttr<CUDASharedAttr>()) {
-    return spellShared(type, type->isArrayType() ? "(&" + name + ")" : "& " + name);
+    return spellShared(type, referenceTo(variable, name));
   }
   if (type->isArrayType()) return spell(session_.context.getArrayDecayedType(type), name);
   return type->isPointerType() ? spell(type, "device& " + name)
@@ -231,7 +230,7 @@ std::string Rewriter::parameterFor(const VarDecl& variable) {
 
 void Rewriter::begin(const FunctionDecl& function) {
   function_ = &function;
-  pattern_ = &writtenFormOf(function);
+  pattern_ = writtenFormOf(&function);
   const SourceLocation location = pattern_->getLocation();
   if (refuseIf(!isa_and_nonnull<CompoundStmt>(function.getBody()) || isFromSystem(*pattern_),
                location, "it is defined in a library's header") ||
@@ -276,8 +275,12 @@ std::vector<std::string> Rewriter::viewDynamicShared() {
   for (const auto& [variable, span] : dynamicShared_) {
     const std::string type = typeOfDynamicShared(*variable);
     const std::string statement =
-        type + " " + text_.legalName(variable->getName()) + " = (" + type + ")dynamic_shared;";
-    span ? edits_.replace(*span, statement) : statements.push_back(statement);
+        llvm::formatv("{0} {1} = ({0})dynamic_shared;", type, text_.legalName(variable->getName()));
+    if (span) {
+      edits_.replace(*span, statement);
+    } else {
+      statements.push_back(statement);
+    }
     refuseIf(!span && declared_.contains(variable->getName().str()), variable->getLocation(),
              "it has two variables called '" + variable->getNameAsString() + "'");
   }
@@ -368,9 +371,7 @@ void Rewriter::checkOverloads() {
   const auto* method = dyn_cast<CXXMethodDecl>(function_);
   if (method != nullptr && method->isConst()) signature += " const";
   if (pattern_->isTemplated() || function_->getPrimaryTemplate() != nullptr) return;
-  refuseIf(session_.printed.signatures.emplace(signature, pattern_).first->second != pattern_,
-           pattern_->getLocation(),
-           "two overloads of " + function_->getNameAsString() + " have the same types in Metal");
+  claim(signature, *pattern_);
 }
 
 Instance Rewriter::printFunction(const Call& call) {
@@ -388,6 +389,10 @@ Instance Rewriter::printFunction(const Call& call) {
     if (varies) varying.insert(parameter);
   }
   check(function.getReturnType(), function.getLocation());
+  refuseIf(!function.getReturnType()->isVoidType() &&
+               !alwaysReturns(function.getBody(), session_.context),
+           function.getLocation(),
+           function.getNameAsString() + " may end without returning a value");
   checkOverloads();
   facts_.findVarying(std::move(varying));
   const Meetings meetings = rewriteBody();
@@ -445,6 +450,7 @@ std::string Rewriter::printDeclarations(ArrayRef<const FunctionDecl*> declaratio
     suffix = session_.inventName(*function_, function_->getName().str() + "_special")
                  .substr(function_->getName().size());
   }
+  const std::string version = suffix + " " + overload;
   for (const FunctionDecl* each : declarations) {
     const size_t name = tokenAt(each->getLocation());
     const size_t first = startOf(*each);
@@ -454,7 +460,7 @@ std::string Rewriter::printDeclarations(ArrayRef<const FunctionDecl*> declaratio
       edits_.replace({name, tokenAt(each->getFunctionTypeLoc().getLParenLoc()) - 1},
                      each->getName().str() + suffix);
     }
-    addPiece(span, render(span), Piece::Role::Whole, suffix + " " + overload);
+    addPiece(span, render(span), Piece::Role::Whole, version);
   }
   return suffix;
 }

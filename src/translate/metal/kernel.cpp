@@ -70,9 +70,9 @@ std::string Rewriter::argumentsOf(std::vector<std::string>& prologue, const std:
       comment =
           text_.marginsOf({span.first, span.last + (text_.is(span.last + 1, ",") ? 1 : 0)}).after;
     }
-    members += indent + declaration + ";" + comment + "\n";
-    if (!inArguments_.contains(parameter))
-      prologue.push_back(declaration + " = " + argumentsName_ + "." + name + ";");
+    members += llvm::formatv("{0}{1};{2}\n", indent, declaration, comment);
+    if (inArguments_.contains(parameter)) continue;
+    prologue.push_back(llvm::formatv("{0} = {1}.{2};", declaration, argumentsName_, name));
   }
   for (const VarDecl* variable : effects_.variables) {
     const std::string name = nameOfPassed(*variable);
@@ -86,7 +86,8 @@ std::string Rewriter::argumentsOf(std::vector<std::string>& prologue, const std:
     const bool isArray = type->isArrayType();
     members +=
         indent + (isArray ? local : spell(session_.context.getPointerType(type), name)) + ";\n";
-    prologue.push_back(local + (isArray ? " = " : " = *") + argumentsName_ + "." + name + ";");
+    prologue.push_back(
+        llvm::formatv("{0} = {1}{2}.{3};", local, isArray ? "" : "*", argumentsName_, name));
   }
   return members;
 }
@@ -238,6 +239,7 @@ std::string Rewriter::printSignature(const Kernel& kernel, const Unit& unit,
   if (list == nullptr) return function;
 
   const std::string arguments = spell(function_->getTemplateSpecializationArgs()->asArray());
+  claim("kernel " + scope + type + arguments, *function_);
   const std::string text =
       "template " + hostName + "kernel void " + scope + name + arguments + "(" +
       joined("constant " + scope + type + arguments + "&", signature.sharedType, " ") + ");";

@@ -87,7 +87,9 @@ class Table {
         "__half2float=float __float2half=half __float2half_rn=half __int2half_rn=half "
         "__half22float2=float2 __float22half2_rn=half2 __floats2half2_rn=half2 "
         "__float2half2_rn=half2(half __half2half2=half2 __halves2half2=half2 make_half2=half2 "
-        "__half_as_ushort=as_type<ushort> __ushort_as_half=as_type<half>");
+        "__low2half=low_half __high2half=high_half __low2float=float(low_half "
+        "__high2float=float(high_half __half_as_ushort=as_type<ushort> "
+        "__ushort_as_half=as_type<half>");
   }
 
   void addAtomics() {

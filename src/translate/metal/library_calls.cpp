@@ -208,13 +208,16 @@ void Rewriter::rewriteConversion(const CXXMemberCallExpr& call) {
 void Rewriter::rewriteLibraryConstruction(const CXXConstructExpr& made) {
   if (made.getNumArgs() == 0) return;
   const Expr& first = *made.getArg(0);
-  const bool isPair =
-      isa<CXXTemporaryObjectExpr>(made) && made.getNumArgs() == 2 && !made.isListInitialization();
+  const bool isVariable =
+      isa_and_nonnull<DeclStmt>(facts_.userOf(made)) && !isa<CXXTemporaryObjectExpr>(made);
+  const bool isPair = (isVariable || isa<CXXTemporaryObjectExpr>(made)) && made.getNumArgs() == 2 &&
+                      !made.isListInitialization();
   if (refuseIf(!isPair && !(isHalf(made.getType()) && first.getType()->isArithmeticType()),
                made.getExprLoc(),
                "it uses a constructor of '" + made.getType().getAsString() + "'")) {
     return;
   }
+  if (isPair && isVariable) edits_.wrap(spanOf(made.getParenOrBraceRange()), " = half2");
   const bool isWritten = made.getParenOrBraceRange().isValid() ||
                          isa_and_nonnull<ExplicitCastExpr>(facts_.parentOf(made));
   if (!isPair && (!isWritten || made.isListInitialization())) wrap(first, "half");

@@ -51,7 +51,8 @@ bool isReserved(StringRef name) {
   static const llvm::Regex family(
       "^((packed_)?(bool|u?char|u?short|u?int|u?long|half|bfloat|float)([2348]|16)(x[234])?|"
       "METAL_.*|M_[A-Z0-9_]+_(F|H|BF)|(FLT|HALF|BFLT)_(DIG|MANT_DIG|RADIX|EPSILON|M(AX|IN).*))$");
-  return isIn(keywords, name) || isSharedMacro(name) || family.match(name) || isSupportName(name);
+  return isIn(keywords, name) || isSharedMacro(name) ||
+         (!name.ends_with('_') && family.match(name)) || isSupportName(name);
 }
 
 bool isLibraryFunction(StringRef name) { return isIn(libraryFunctions, name); }
@@ -60,7 +61,8 @@ bool isLibraryName(StringRef name) {
   static const llvm::Regex family(
       "^((atomic|simd|simdgroup|quad|memory_order|thread_scope|is|remove|add|pack|unpack)_.*|"
       "(texture|depth)(_buffer|[123]d|cube).*|gradient([23]d|cube))$");
-  return isLibraryFunction(name) || isIn(libraryTypes, name) || family.match(name);
+  return isLibraryFunction(name) || isIn(libraryTypes, name) ||
+         (!name.ends_with('_') && family.match(name));
 }
 
 }  // namespace smelt::translate::metal

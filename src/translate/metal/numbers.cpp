@@ -209,7 +209,8 @@ void Rewriter::saturate(const CastExpr& cast) {
     }
   }
   const auto* written = dyn_cast_or_null<ExplicitCastExpr>(facts_.parentOf(cast));
-  if (written == nullptr || written->getCastKind() != CK_NoOp || width < 32) {
+  if (written == nullptr || written->getCastKind() != CK_NoOp || width < 32 ||
+      written->getTypeAsWritten().isConstQualified()) {
     // A narrow type gets the low bits of a 32-bit result.
     const std::string wide = width >= 32                   ? spell(type)
                              : type->isSignedIntegerType() ? "int"
@@ -259,10 +260,12 @@ void Rewriter::guard(const BinaryOperator& operation) {
   if (update == nullptr) {
     // The call's own parentheses do for those around the operation.
     const auto* outer = dyn_cast_or_null<ParenExpr>(facts_.parentOf(operation));
-    const bool isEnclosed = outer != nullptr && !text_[sign].getLocation().isMacroID() &&
-                            !isa_and_nonnull<CastExpr>(facts_.parentOf(*outer));
-    edits_.wrap(spanOf(isEnclosed ? *static_cast<const Expr*>(outer) : operation),
-                function + (isEnclosed ? "" : "("), isEnclosed ? "" : ")");
+    if (outer != nullptr && outer->getLParen().isFileID() &&
+        isa_and_nonnull<BinaryOperator>(facts_.parentOf(*outer))) {
+      wrap(*outer, function);
+    } else {
+      wrap(operation, function);
+    }
     edits_.replace(sign, ",");
     return edits_.wrap({sign + 1, sign + 1}, text_[sign + 1].hasLeadingSpace() ? "" : " ");
   }

@@ -11,6 +11,7 @@
 #include <clang/AST/TypeLoc.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include "translate/metal/library.h"
 #include "translate/metal/meetings.h"
@@ -68,7 +69,7 @@ struct Printed {
   std::map<std::tuple<size_t, std::string, Piece::Key>, Piece> pieces;
   std::map<Call, Instance> instances;
   std::map<const clang::FunctionDecl*, std::vector<Version>> versions;
-  std::map<std::string, const clang::FunctionDecl*> signatures;
+  std::map<std::string, const clang::Decl*> signatures;
   std::set<const clang::Decl*> declarations;
   std::set<const clang::Decl*> completeRecords;
   std::map<const clang::Decl*, std::string> inventedNames;
@@ -133,6 +134,7 @@ class Rewriter {
   Piece& addPiece(Span span, const std::string& text, Piece::Role role = Piece::Role::Whole,
                   const std::string& version = "");
   void addMacros(const std::string& file);
+  void claim(const std::string& signature, const clang::NamedDecl& declaration);
   void dependOn(const clang::Decl& declaration);
   void require(const clang::Decl& declaration);
   void requireEnclosing(const clang::Decl& declaration);
@@ -143,6 +145,7 @@ class Rewriter {
   void printFields(const clang::CXXRecordDecl& record);
   void printConstant(const clang::VarDecl& variable);
   void checkRecord(const clang::CXXRecordDecl& record);
+  void rewriteAlignment(const clang::Decl& declaration);
   void rewriteMember(const clang::Decl& declaration);
   void rewriteTemplateParameters(const clang::Decl& declaration);
 
@@ -184,6 +187,7 @@ class Rewriter {
   void qualifyGroup(const clang::DeclStmt& group, Span type,
                     llvm::ArrayRef<std::pair<const clang::VarDecl*, Space>> variables);
   bool namesLocal(const clang::VarDecl& variable);
+  std::string sharedAsParameter(const clang::VarDecl& variable, bool isDeclaredAlone);
   void rewriteShared(const clang::DeclStmt& group);
   void rewriteLambda(const clang::LambdaExpr& lambda);
   void declare(const clang::NamedDecl& declaration);
@@ -300,5 +304,7 @@ std::set<const clang::Type*> scalarsOf(clang::QualType type, const clang::ASTCon
 /// A __device__ or __constant__ variable, which the host may change.
 bool isDeviceVariable(const clang::VarDecl& variable);
 bool isDynamicShared(const clang::VarDecl& variable);
+/// The declarator of a reference to it.
+std::string referenceTo(const clang::VarDecl& variable, const std::string& name);
 
 }  // namespace smelt::translate::metal

@@ -313,7 +313,9 @@ std::string SourceText::gapBefore(size_t index) const {
     if (token.is(clang::tok::hash)) {
       isInDirective = true;
       const StringRef line = text.slice(offset, text.find('\n', offset));
-      gap = unroll.match(line) ? gap + line.str() : gap.substr(0, gap.rfind('\n'));
+      const bool startsLoop = isOneOf(spellings_[index], {"for", "while", "do"});
+      gap = startsLoop && !skips && unroll.match(line) ? gap + line.str()
+                                                       : gap.substr(0, gap.rfind('\n'));
     } else if (isSpace || token.is(clang::tok::comment)) {
       gap += part;
     }

@@ -6,6 +6,10 @@
 namespace smelt::translate::metal {
 using namespace clang;
 
+std::string referenceTo(const VarDecl& variable, const std::string& name) {
+  return variable.getType()->isArrayType() ? "(&" + name + ")" : "& " + name;
+}
+
 void Rewriter::visit(const Stmt* statement) {
   if (statement == nullptr || session_.refusal || !visited_.insert(statement).second) return;
   if (const auto* expression = dyn_cast<Expr>(statement)) return rewriteExpression(*expression);
@@ -129,6 +133,7 @@ void Rewriter::rewriteDeclarations(const DeclStmt& group) {
                location, "it has a static variable");
       eraseWord({spanOf(group).first, tokenAt(location)}, "static");
       check(variable->getType(), location);
+      rewriteAlignment(*variable);
       const bool points =
           variable->getType()->isPointerType() || variable->getType()->isReferenceType();
       const Space space = points ? spaceOf(*variable) : Space::Device;
@@ -140,8 +145,8 @@ void Rewriter::rewriteDeclarations(const DeclStmt& group) {
       visit(variable->getInit());
     }
   }
-  if (!variables.empty() && !session_.refusal)
-    qualifyGroup(group, spanOf(base.getSourceRange()), variables);
+  if (variables.empty() || session_.refusal) return;
+  qualifyGroup(group, spanOf(base.getSourceRange()), variables);
 }
 
 /// Variables that share a type but not an address space are declared apart.
@@ -170,6 +175,17 @@ bool Rewriter::namesLocal(const VarDecl& variable) {
   });
 }
 
+/// With the author's own words for its type, where they mean the same in the signature.
+std::string Rewriter::sharedAsParameter(const VarDecl& variable, bool isDeclaredAlone) {
+  const std::string declarator = referenceTo(variable, text_.legalName(variable.getName()));
+  if (!isDeclaredAlone || namesLocal(variable)) return spellShared(variable.getType(), declarator);
+  const size_t name = tokenAt(variable.getLocation());
+  const Span type = spanOf(variable.getTypeSourceInfo()->getTypeLoc().getSourceRange());
+  if (type.last < name) return "threadgroup " + render(type) + declarator;
+  return "threadgroup " + render({type.first, name - 1}) + " " + declarator +
+         render({name + 1, type.last});
+}
+
 /// A kernel keeps its own variables. Those of another function become its parameters.
 void Rewriter::rewriteShared(const DeclStmt& group) {
   const Span whole = spanOf(group);
@@ -190,6 +206,7 @@ void Rewriter::rewriteShared(const DeclStmt& group) {
              "it keeps a pointer in shared memory");
     check(variable->getType(), location, /*isInMemory=*/true);
     rewriteType(variable->getTypeSourceInfo()->getTypeLoc());
+    if (isInKernel) rewriteAlignment(*variable);
     if (declaration != *group.decl_begin()) declare(*variable);
     if (isDynamicShared(*variable)) {
       refuseIf(!group.isSingleDecl(), location, "it declares shared memory in an unusual way");
@@ -199,20 +216,7 @@ void Rewriter::rewriteShared(const DeclStmt& group) {
       ownShared_[variable] = "";
       sharedStatements_.insert(whole.first);
     } else {
-      const size_t name = tokenAt(location);
-      const Span written = spanOf(variable->getTypeSourceInfo()->getTypeLoc().getSourceRange());
-      const std::string legal = text_.legalName(variable->getName());
-      std::string declarator =
-          variable->getType()->isArrayType() ? "(&" + legal + ")" : "& " + legal;
-      if (!group.isSingleDecl() || namesLocal(*variable)) {
-        declarator = spell(variable->getType(), declarator);
-      } else if (written.last > name) {
-        declarator =
-            render({written.first, name - 1}) + " " + declarator + render({name + 1, written.last});
-      } else {
-        declarator.insert(0, render(written));
-      }
-      ownShared_[variable] = "threadgroup " + declarator;
+      ownShared_[variable] = sharedAsParameter(*variable, group.isSingleDecl());
       effects_.variables.insert(variable);
     }
   }

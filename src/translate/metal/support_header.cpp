@@ -91,6 +91,8 @@ inline void sine_and_cosine(float x, thread float* sine, thread float* cosine) {
   *cosine = cos(x);
 }
 )"},
+    {"low_half", "\ninline half low_half(half2 pair) { return pair.x; }\n"},
+    {"high_half", "\ninline half high_half(half2 pair) { return pair.y; }\n"},
     {"as_atomic", R"(
 template <typename T>
 device atomic<T>* as_atomic(device T* p) { return (device atomic<T>*)p; }
