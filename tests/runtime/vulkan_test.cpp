@@ -197,23 +197,32 @@ TEST(AppleTest, StaysWithinTheNumberOfAllocations) {
   EXPECT_TRUE(ledger.take(mebibyte));
 }
 
-TEST(ExecutionModesTest, ForbidsContractionOnlyInTheFormForMoltenVk) {
-  const auto module = [](spv::MemoryModel model, bool isDecorated) {
+TEST(ExecutionModesTest, KeepsBareArithmeticInOrder) {
+  constexpr uint32_t allowContract = 0x10000;
+  const auto module = [](spv::MemoryModel model, const Words& decoration) {
     Words words = {spv::MagicNumber, 0x10500, 0, 10, 0};
+    if (decoration.size() == 3) {
+      append(words, spv::OpCapability, {6029});
+      append(words, spv::OpExtension, literal("SPV_KHR_float_controls2"));
+    }
     append(words, spv::OpMemoryModel, {0, model});
     append(words, spv::OpEntryPoint, {spv::ExecutionModelGLCompute, 7, 0});
-    if (isDecorated) append(words, spv::OpDecorate, {8, spv::DecorationNoContraction});
-    append(words, spv::OpDecorate, {2, spv::DecorationBlock});
+    if (!decoration.empty()) append(words, spv::OpDecorate, decoration);
+    append(words, spv::OpDecorate, {2, spv::DecorationNoContraction});
     append(words, spv::OpFMul, {1, 8, 3, 4});
+    append(words, spv::OpFMul, {1, 2, 3, 4});
     append(words, spv::OpIMul, {5, 9, 6, 6});
     return words;
   };
+  const Words exact = {8, spv::DecorationNoContraction};
+  const Words fusable = {8, spv::DecorationFPFastMathMode, allowContract};
   for (const spv::MemoryModel model : {spv::MemoryModelGLSL450, spv::MemoryModelVulkan}) {
-    const Words bare = module(model, false);
+    const Words bare = module(model, {});
     const auto bytes = std::as_bytes(std::span(bare));
     EXPECT_EQ(addExecutionModes(bytes, {}), bare);
-    EXPECT_EQ(addExecutionModes(bytes, {.forbidsContraction = true}),
-              module(model, model == spv::MemoryModelGLSL450));
+    EXPECT_EQ(addExecutionModes(bytes, {.forbidsContraction = true}), module(model, exact));
+    EXPECT_EQ(addExecutionModes(bytes, {.forbidsContraction = true, .allowsOnlyContraction = true}),
+              module(model, model == spv::MemoryModelVulkan ? fusable : exact));
   }
 }
 

@@ -127,8 +127,9 @@ std::vector<uint32_t> widthsOf(VkShaderFloatControlsIndependence independence, b
 
 ExecutionModes modesOf(const PhysicalDevice& device) {
   const VkPhysicalDeviceVulkan12Properties& has = device.v12;
+  const bool isNvidia = has.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
   // NVIDIA's driver rounds to nearest anyway. Told to, it also makes fast divisions exact and slow.
-  const bool needsRoundingMode = has.driverID != VK_DRIVER_ID_NVIDIA_PROPRIETARY;
+  const bool needsRoundingMode = !isNvidia;
   return {
       .signedZeroInfNanPreserve = widthsOf(
           VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL, has.shaderSignedZeroInfNanPreserveFloat16,
@@ -141,7 +142,9 @@ ExecutionModes modesOf(const PhysicalDevice& device) {
                          has.shaderRoundingModeRTEFloat32, has.shaderRoundingModeRTEFloat64)
               : std::vector<uint32_t>(),
       .maximallyReconverges = device.features.reconvergence.shaderMaximalReconvergence != 0,
-      .forbidsContraction = !isMoltenVk(device)};
+      .forbidsContraction = !isMoltenVk(device),
+      // Mesa takes leave to fuse as leave to reorder.
+      .allowsOnlyContraction = isNvidia && device.features.floatControls.shaderFloatControls2};
 }
 
 uint32_t countMultiprocessors(const PhysicalDevice& device) {
@@ -204,6 +207,8 @@ void disable(Capabilities& capabilities, const std::string& name) {
     modes.signedZeroInfNanPreserve = modes.denormPreserve = modes.roundingModeRte = {};
   } else if (name == "MaximalReconvergence") {
     modes.maximallyReconverges = false;
+  } else if (name == "FloatControls2") {
+    modes.allowsOnlyContraction = false;
   } else if (name == "HostPages") {
     capabilities.info.wrapAlignment = 0;
   } else if (const uint32_t features = featuresNamed(name)) {

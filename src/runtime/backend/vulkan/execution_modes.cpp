@@ -1,6 +1,7 @@
 #include "runtime/backend/vulkan/execution_modes.h"
 
 #include <cstring>
+#include <unordered_set>
 
 #include "runtime/backend/vulkan/spirv_words.h"
 #include "runtime/support/failure.h"
@@ -12,17 +13,21 @@ constexpr size_t headerWords = 5;
 
 /// From SPV_KHR_maximal_reconvergence, which is newer than Debian 12's headers.
 constexpr uint32_t maximallyReconvergesMode = 6023;
+/// And from SPV_KHR_float_controls2.
+constexpr uint32_t floatControls2Capability = 6029;
+constexpr uint32_t allowContract = 0x10000;
 
 struct Landmarks {
   size_t afterCapabilities = headerWords;
   size_t entryPoint = 0;
   size_t firstDecoration = 0;
   bool hasGlslModel = false;
-  Words sumsAndProducts;  ///< The ids of those of floats.
+  Words sumsAndProducts;  ///< The ids of those of floats, without NoContraction.
 };
 
 Landmarks findLandmarks(const Words& words) {
   Landmarks landmarks;
+  std::unordered_set<uint32_t> exact;
   for (size_t at = headerWords, length = 0; at < words.size(); at += length) {
     const uint32_t operation = words[at] & spv::OpCodeMask;
     length = words[at] >> spv::WordCountShift;
@@ -34,7 +39,11 @@ Landmarks findLandmarks(const Words& words) {
     if (operation == spv::OpEntryPoint) landmarks.entryPoint = at;
     if (operation == spv::OpDecorate && landmarks.firstDecoration == 0)
       landmarks.firstDecoration = at;
-    if (operation == spv::OpFAdd || operation == spv::OpFSub || operation == spv::OpFMul)
+    if (operation == spv::OpDecorate && words[at + 2] == spv::DecorationNoContraction)
+      exact.insert(words[at + 1]);
+    const bool isSumOrProduct =
+        operation == spv::OpFAdd || operation == spv::OpFSub || operation == spv::OpFMul;
+    if (isSumOrProduct && !exact.contains(words[at + 2]))
       landmarks.sumsAndProducts.push_back(words[at + 2]);
   }
   if (landmarks.entryPoint == 0)
@@ -42,10 +51,13 @@ Landmarks findLandmarks(const Words& words) {
   return landmarks;
 }
 
-void forbidContraction(Words& words, const Landmarks& landmarks) {
+void decorateArithmetic(Words& words, const Landmarks& landmarks, const Words& decoration) {
   Words decorations;
-  for (const uint32_t id : landmarks.sumsAndProducts)
-    append(decorations, spv::OpDecorate, {id, spv::DecorationNoContraction});
+  for (const uint32_t id : landmarks.sumsAndProducts) {
+    Words operands = decoration;
+    operands.insert(operands.begin(), id);
+    append(decorations, spv::OpDecorate, operands);
+  }
   words.insert(words.begin() + landmarks.firstDecoration, decorations.begin(), decorations.end());
 }
 
@@ -75,7 +87,15 @@ std::vector<uint32_t> addExecutionModes(std::span<const std::byte> module,
   }
 
   // From the back, so that the landmarks stay where they are.
-  if (modes.forbidsContraction && landmarks.hasGlslModel) forbidContraction(words, landmarks);
+  if (modes.allowsOnlyContraction && !landmarks.hasGlslModel &&
+      !landmarks.sumsAndProducts.empty()) {
+    decorateArithmetic(words, landmarks, {spv::DecorationFPFastMathMode, allowContract});
+    requirements.insert(requirements.begin(),
+                        {2U << spv::WordCountShift | spv::OpCapability, floatControls2Capability});
+    append(requirements, spv::OpExtension, literal("SPV_KHR_float_controls2"));
+  } else if (modes.forbidsContraction) {
+    decorateArithmetic(words, landmarks, {spv::DecorationNoContraction});
+  }
   const size_t afterEntryPoint =
       landmarks.entryPoint + (words[landmarks.entryPoint] >> spv::WordCountShift);
   words.insert(words.begin() + afterEntryPoint, settings.begin(), settings.end());

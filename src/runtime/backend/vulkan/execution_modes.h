@@ -14,9 +14,12 @@ struct ExecutionModes {
   std::vector<uint32_t> denormPreserve;
   std::vector<uint32_t> roundingModeRte;
   bool maximallyReconverges = false;
-  /// Whether to decorate with NoContraction the float sums and products of a module in GLSL's
-  /// memory model. The compiler leaves those bare, for MoltenVK.
+  /// Whether to decorate bare float sums and products with NoContraction, since a driver may
+  /// reorder them. The compiler leaves all bare for MoltenVK, and otherwise those that may be
+  /// fused.
   bool forbidsContraction = false;
+  /// Whether the latter can instead be allowed to fuse, and nothing more.
+  bool allowsOnlyContraction = false;
 };
 
 /// A SPIR-V module with one entry point, plus the modes and what they require. Throws Failure.

@@ -38,6 +38,7 @@ std::vector<const char*> PhysicalDevice::link(Features& target) const {
   linkIfKnown(VK_KHR_SHADER_CLOCK_EXTENSION_NAME, target.clock);
   linkIfKnown(ReconvergenceFeatures::extension, target.reconvergence);
   linkIfKnown(MatrixFeatures::extension, target.matrices);
+  linkIfKnown(FloatControlFeatures::extension, target.floatControls);
   return names;
 }
 

@@ -26,6 +26,15 @@ struct MatrixFeatures {
   VkBool32 cooperativeMatrixRobustBufferAccess = VK_FALSE;
 };
 
+/// And VK_KHR_shader_float_controls2.
+struct FloatControlFeatures {
+  static constexpr const char* extension = "VK_KHR_shader_float_controls2";
+
+  VkStructureType sType = static_cast<VkStructureType>(1000528000);
+  void* pNext = nullptr;
+  VkBool32 shaderFloatControls2 = VK_FALSE;
+};
+
 /// A device's features. Those of an extension that it lacks stay false.
 struct Features {
   VkPhysicalDeviceFeatures2 core{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
@@ -45,6 +54,7 @@ struct Features {
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR};
   ReconvergenceFeatures reconvergence;
   MatrixFeatures matrices;
+  FloatControlFeatures floatControls;
 };
 
 /// Bytes of a heap, for this process.
