@@ -2,7 +2,7 @@
 #pragma once
 
 #if defined(__cplusplus) && defined(__CUDA__)
-#include "../smelt/groups/blocks.h"
+#include "smelt/groups/blocks.h"
 
 namespace cooperative_groups {
 namespace __detail {

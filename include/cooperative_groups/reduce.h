@@ -2,7 +2,7 @@
 #pragma once
 
 #if defined(__cplusplus) && defined(__CUDA__)
-#include "../smelt/groups/operators.h"
+#include "smelt/groups/operators.h"
 
 namespace cooperative_groups {
 

@@ -6,6 +6,7 @@
 #include "../cuda_profiler_api.h"
 #include "../cuda_runtime.h"
 #include "../smelt/hip/names.h"
+#include "../smelt/hip/modules.h"
 #include "hip_common.h"
 #include "hip_version.h"
 
