@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 # Metal Shading Language 3.2 came with macOS 15.
 set(CMAKE_OSX_DEPLOYMENT_TARGET 15.0 CACHE STRING "The oldest macOS to run on")
+include(cmake/prerequisites.cmake)
 project(Smelt VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -39,4 +40,7 @@ add_subdirectory(src/tools)
 add_subdirectory(src/translate)
 add_subdirectory(src/libs)
 include(cmake/toolkit.cmake)
+if(SMELT_PYTHON)
+  add_subdirectory(python) # After all else that is installed.
+endif()
 add_subdirectory(tests)

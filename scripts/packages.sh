@@ -9,7 +9,8 @@ debian_packages() {
         cmake ninja-build ccache libcli11-dev libtomlplusplus-dev \
         libvulkan-dev spirv-headers spirv-tools
       ;;
-    python) echo python3 python3-venv ;;
+    run) echo clang-22 libomp-22-dev libtomlplusplus3 ;; # For a wheel that is already built.
+    python) echo python3 python3-dev python3-venv ;;
     tests) echo libgtest-dev llvm-22-tools libc++-22-dev libmpfr-dev spirv-cross make ;;
     metal_standin)
       echo libgnustep-base-dev libblocksruntime-dev libobjc-12-dev libboost-context-dev
@@ -25,6 +26,7 @@ homebrew_packages() {
       echo llvm@22 cmake ninja ccache cli11 tomlplusplus vulkan-headers vulkan-loader \
         molten-vk spirv-headers spirv-tools libomp
       ;;
+    run) echo llvm@22 libomp tomlplusplus ;;
     python) echo python3 ;;
     tests) echo googletest mpfr spirv-cross ;;
     lint) echo llvm@22 ;;

@@ -15,6 +15,7 @@ add_library(smelt_frontend STATIC
   launch_brackets.cpp
   layout_check.cpp
   managed_addresses.cpp
+  module_interface.cpp
   nvcc_dialect.cpp
   parsed_source.cpp
   registration.cpp

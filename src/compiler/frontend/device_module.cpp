@@ -11,6 +11,7 @@
 #include "compiler/frontend/clang_arguments.h"
 #include "compiler/frontend/clang_pass.h"
 #include "compiler/frontend/device_build.h"
+#include "compiler/frontend/module_interface.h"
 #include "compiler/llvm_passes.h"
 
 namespace smelt {
@@ -52,6 +53,21 @@ llvm::Error refuseManagedVariables(ClangPass& pass) {
   return llvm::Error::success();
 }
 
+/// The program may look up a `static` variable by its plain name, and write it.
+void exposeStaticVariables(ClangPass& pass) {
+  for (llvm::GlobalVariable& variable : pass.module().globals()) {
+    const auto* declaration =
+        llvm::dyn_cast_or_null<clang::VarDecl>(pass.declarationOf(variable.getName()));
+    if (declaration == nullptr || !variable.hasLocalLinkage() || !declaration->isFileVarDecl() ||
+        declaration->hasAttr<clang::CUDASharedAttr>() || declaration->getType().isConstQualified())
+      continue;
+    variable.setLinkage(llvm::GlobalValue::ExternalLinkage);
+    variable.setExternallyInitialized(true);
+    if (declaration->getDeclContext()->isTranslationUnit())
+      variable.setName(declaration->getName());
+  }
+}
+
 llvm::Expected<std::string> emitObject(llvm::Module& code) {
   // Each function names its own processor.
   auto machine = createTargetMachine(code.getTargetTriple(), "");
@@ -69,15 +85,18 @@ llvm::Expected<DeviceModule> lowerModule(const CompileJob& job, ClangPass& pass,
                                          llvm::raw_ostream& messages) {
   if (llvm::Error error = keepDeviceIr(job, pass.module())) return error;
   if (llvm::Error error = refuseManagedVariables(pass)) return error;
+  exposeStaticVariables(pass);
   auto symbols = takeSymbols(pass.module());
   if (!symbols) return symbols.takeError();
+  std::string interface = describeInterface(pass);
   auto program =
       buildDeviceProgram(job, pass.module(), pass.context().getAuxTargetInfo()->getTriple());
   if (!program) return program.takeError();
   reportWarnings(job, program->warnings, messages);
   auto object = emitObject(*program->cpuCode);
   if (!object) return object.takeError();
-  return DeviceModule{std::move(program->image), std::move(*object), std::move(*symbols)};
+  return DeviceModule{
+      std::move(program->image), std::move(*object), std::move(*symbols), std::move(interface), {}};
 }
 
 }  // namespace

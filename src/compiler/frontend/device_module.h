@@ -9,6 +9,7 @@ struct DeviceModule {
   image::Image image;
   std::string cpuObject;                       ///< Defines the table of CPU kernels.
   std::map<std::string, std::string> symbols;  ///< For each expression of `namingCode`.
+  std::string interface;                       ///< As from `describeInterface`.
   Dependencies dependencies;
 };
 

@@ -1,6 +1,5 @@
 // NVRTC's entry points, over the compiler.
 #include <cuda.h>
-#include <dlfcn.h>
 #include <nvrtc.h>
 
 #include <algorithm>
@@ -22,12 +21,6 @@ struct _nvrtcProgram {
 namespace {
 
 using namespace smelt::driver;
-
-Toolkit ownToolkit() {
-  Dl_info library{};
-  dladdr(reinterpret_cast<const void*>(&ownToolkit), &library);
-  return toolkitAround(std::filesystem::weakly_canonical(library.dli_fname));
-}
 
 /// Most of NVRTC's options are nvcc's.
 void takeOption(Snippet& snippet, llvm::StringRef option) {
@@ -147,7 +140,7 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int optionCount, const cha
   try {
     parseSnippetFlags(snippet.flags);
     blame = NVRTC_ERROR_INTERNAL_ERROR;
-    program->built = buildSnippet(snippet, ownToolkit());
+    program->built = buildSnippet(snippet, toolkitOfLibrary());
     const std::string* module = moduleOf(program);
     if (module == nullptr) return NVRTC_ERROR_COMPILATION;
     program->symbols = smelt::image::parseModule(module->c_str()).symbols;

@@ -1,5 +1,7 @@
 #include "tools/driver/module.h"
 
+#include <dlfcn.h>
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Program.h>
 
@@ -56,18 +58,28 @@ Words requestFor(const Snippet& snippet, const Options& options) {
   return request;
 }
 
+std::string moduleText(const DeviceModule& compiled, const CompileJob& job,
+                       const Options& options) {
+  const std::vector<std::byte> image = image::encode(compiled.image);
+  return image::printModule({.image = {reinterpret_cast<const char*>(image.data()), image.size()},
+                             .cpuLibrary = linkLibrary(compiled.cpuObject, job, options),
+                             .symbols = compiled.symbols});
+}
+
 }  // namespace
 
 std::optional<Dependencies> buildModule(const CompileJob& job, const Options& options,
                                         llvm::raw_ostream& module, llvm::raw_ostream& messages) {
   std::optional<DeviceModule> compiled = compileModule(job, messages);
   if (!compiled) return std::nullopt;
-  const std::vector<std::byte> image = image::encode(compiled->image);
-  module << image::printModule(
-      {.image = {reinterpret_cast<const char*>(image.data()), image.size()},
-       .cpuLibrary = linkLibrary(compiled->cpuObject, job, options),
-       .symbols = std::move(compiled->symbols)});
+  module << moduleText(*compiled, job, options);
   return std::move(compiled->dependencies);
+}
+
+Toolkit toolkitOfLibrary() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<const void*>(&linkLibrary), &library);
+  return toolkitAround(std::filesystem::weakly_canonical(library.dli_fname));
 }
 
 Options parseSnippetFlags(const Words& flags) {
@@ -81,30 +93,34 @@ BuiltSnippet buildSnippet(const Snippet& snippet, const Toolkit& toolkit) {
   BuiltSnippet built;
   const auto build = [&] {
     const Options complete = withHostFlags(options, toolkit);
-    std::string text;
-    llvm::raw_string_ostream module(text);
+    const CompileJob job = jobFor(snippet, complete, toolkit);
     llvm::raw_string_ostream log(built.log);
-    const auto files = buildModule(jobFor(snippet, complete, toolkit), complete, module, log);
-    if (files) built.module = std::move(text);
+    const std::optional<DeviceModule> compiled = compileModule(job, log);
     Words paths;
-    for (const auto& [path, use] : files.value_or(Dependencies())) paths.push_back(path);
+    if (!compiled) return paths;
+    built.module = moduleText(*compiled, job, complete);
+    built.interface = compiled->interface;
+    llvm::append_range(paths, llvm::make_first_range(compiled->dependencies));
     return paths;
   };
 
   std::optional<CacheEntry> entry;
   try {
-    entry.emplace("modules-1", requestFor(snippet, options), toolkit);
+    entry.emplace("modules-2", requestFor(snippet, options), toolkit);
   } catch (const Failure&) {
     build();  // A program must run even where nothing can be kept.
     return built;
   }
   const Path module = entry->folder() / "module";
   const Path log = entry->folder() / "log";
-  if (entry->isCurrent() && exists(module) && exists(log)) return {readFile(module), readFile(log)};
+  const Path interface = entry->folder() / "interface";
+  if (entry->isCurrent() && exists(module) && exists(log) && exists(interface))
+    return {readFile(module), readFile(log), readFile(interface)};
   entry->rebuild([&] {
     remove(module);
     Words files = build();
     writeFile(log, built.log);
+    writeFile(interface, built.interface);
     if (built.module) writeFile(module, *built.module);
     return files;
   });

@@ -23,7 +23,11 @@ struct Snippet {
 struct BuiltSnippet {
   std::optional<std::string> module;  ///< Nothing after an error in the source.
   std::string log;
+  std::string interface;  ///< As in compiler/frontend/module_interface.h.
 };
+
+/// The toolkit of the shared library that this code is linked into.
+Toolkit toolkitOfLibrary();
 
 /// Throws Failure for a wrong one.
 Options parseSnippetFlags(const Words& flags);

@@ -1,0 +1,69 @@
+"""Times a launch from Python against one from C++, and a `compile` that the disk cache answers.
+
+A launch is timed in the calling thread's processor time, and a compilation by the clock.
+"""
+
+import argparse
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import cuda_to_metal_mps as cuda
+from example import SMELTCC, BenchError, execute
+
+SOURCE = Path(__file__).with_suffix(".cu")
+LAUNCHES = 1024
+
+
+def launch_from_cpp(rounds: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        program = Path(folder, "launches")
+        execute([SMELTCC, "-O2", SOURCE, "-o", program])
+        return float(execute([program, str(rounds), str(LAUNCHES)]).split()[-1])
+
+
+def launch_from_python(rounds: int) -> float:
+    kernel = cuda.compile(SOURCE).axpy
+    x, y = cuda.zeros(32), cuda.zeros(32)
+    times = []
+    for _ in range(rounds):
+        start = time.thread_time()
+        for _ in range(LAUNCHES):
+            kernel((1,), (32,), (32, 2.0, x, y))
+        times.append(time.thread_time() - start)
+        cuda.synchronize()
+    return min(times) / LAUNCHES
+
+
+def cached_compilations(rounds: int) -> list[float]:
+    """Each includes loading the module and finding the kernel."""
+    times = []
+    for _ in range(rounds):
+        start = time.perf_counter()
+        cuda.compile(SOURCE).get_function("axpy")
+        times.append(time.perf_counter() - start)
+    return times
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./dev bench python", description=__doc__)
+    parser.add_argument("--rounds", type=int, default=50, help="of each measurement (default 50)")
+    rounds = parser.parse_args().rounds
+    if rounds < 1:
+        parser.error("--rounds must be at least 1")
+    try:
+        cpp, python = launch_from_cpp(rounds) * 1e6, launch_from_python(rounds) * 1e6
+        times = [seconds * 1e3 for seconds in cached_compilations(rounds)]
+    except (BenchError, cuda.Error) as error:
+        print(f"bench: {error}", file=sys.stderr)
+        return 1
+    print(cuda.device_name())
+    print(f"launch: {cpp:.1f} us from C++, {python:.1f} us from Python, {python - cpp:+.1f} us")
+    print(f"cached compile: least {min(times):.1f} ms, median {statistics.median(times):.1f} ms")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,3 @@
+import smelt_toolkit
+
+smelt_toolkit.smelt()

@@ -1,0 +1,3 @@
+from smelt_toolkit import ROOT
+
+print(ROOT)
