@@ -6,6 +6,7 @@ measures how much work a kernel does, and says nothing of its speed on a GPU.
 
 import argparse
 import math
+import statistics
 import sys
 import tempfile
 from pathlib import Path
@@ -65,6 +66,8 @@ def main() -> int:
     for kernel, best in times.items():
         compiled, translated = best["smeltcc"], best["translated"]
         print(f"{kernel:<10}{compiled:>13.2f}{translated:>16.2f}{translated / compiled:>8.2f}")
+    ratios = [best["translated"] / best["smeltcc"] for best in times.values()]
+    print(f"Geometric mean of the ratios: {statistics.geometric_mean(ratios):.2f}")
     return 0
 
 

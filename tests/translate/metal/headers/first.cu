@@ -1,0 +1,5 @@
+#include "lib/scale.cuh"
+
+__global__ void first(int* x) { *x = scaled(*x); }
+
+int main() {}
