@@ -21,65 +21,65 @@
   X(P##swap, (int n, T* x, int incx, T* y, int incy), (n, x, incx, y, incy))                       \
   X(P##rot, (int n, T* x, int incx, T* y, int incy, R c, T s), (n, x, incx, y, incy, &c, &s))      \
   X(P##gemv,                                                                                       \
-    (char trans, int m, int n, T alpha, const T* A, int lda, const T* x, int incx, T beta, T* y,   \
+    (char trans, int m, int n, T alpha, const T* a, int lda, const T* x, int incx, T beta, T* y,   \
      int incy),                                                                                    \
-    (Mode{trans}, m, n, &alpha, A, lda, x, incx, &beta, y, incy))                                  \
+    (Mode{trans}, m, n, &alpha, a, lda, x, incx, &beta, y, incy))                                  \
   X(P##gbmv,                                                                                       \
-    (char trans, int m, int n, int kl, int ku, T alpha, const T* A, int lda, const T* x, int incx, \
+    (char trans, int m, int n, int kl, int ku, T alpha, const T* a, int lda, const T* x, int incx, \
      T beta, T* y, int incy),                                                                      \
-    (Mode{trans}, m, n, kl, ku, &alpha, A, lda, x, incx, &beta, y, incy))                          \
-  X(P##trmv, (char uplo, char trans, char diag, int n, const T* A, int lda, T* x, int incx),       \
-    (Mode{uplo}, Mode{trans}, Mode{diag}, n, A, lda, x, incx))                                     \
-  X(P##trsv, (char uplo, char trans, char diag, int n, const T* A, int lda, T* x, int incx),       \
-    (Mode{uplo}, Mode{trans}, Mode{diag}, n, A, lda, x, incx))                                     \
+    (Mode{trans}, m, n, kl, ku, &alpha, a, lda, x, incx, &beta, y, incy))                          \
+  X(P##trmv, (char uplo, char trans, char diag, int n, const T* a, int lda, T* x, int incx),       \
+    (Mode{uplo}, Mode{trans}, Mode{diag}, n, a, lda, x, incx))                                     \
+  X(P##trsv, (char uplo, char trans, char diag, int n, const T* a, int lda, T* x, int incx),       \
+    (Mode{uplo}, Mode{trans}, Mode{diag}, n, a, lda, x, incx))                                     \
   X(P##gemm,                                                                                       \
-    (char transa, char transb, int m, int n, int k, T alpha, const T* A, int lda, const T* B,      \
-     int ldb, T beta, T* C, int ldc),                                                              \
-    (Mode{transa}, Mode{transb}, m, n, k, &alpha, A, lda, B, ldb, &beta, C, ldc))                  \
+    (char transa, char transb, int m, int n, int k, T alpha, const T* a, int lda, const T* b,      \
+     int ldb, T beta, T* c, int ldc),                                                              \
+    (Mode{transa}, Mode{transb}, m, n, k, &alpha, a, lda, b, ldb, &beta, c, ldc))                  \
   X(P##trmm,                                                                                       \
-    (char side, char uplo, char trans, char diag, int m, int n, T alpha, const T* A, int lda,      \
-     T* B, int ldb),                                                                               \
-    (Mode{side}, Mode{uplo}, Mode{trans}, Mode{diag}, m, n, &alpha, A, lda, B, ldb, B, ldb))       \
+    (char side, char uplo, char trans, char diag, int m, int n, T alpha, const T* a, int lda,      \
+     T* b, int ldb),                                                                               \
+    (Mode{side}, Mode{uplo}, Mode{trans}, Mode{diag}, m, n, &alpha, a, lda, b, ldb, b, ldb))       \
   X(P##trsm,                                                                                       \
-    (char side, char uplo, char trans, char diag, int m, int n, T alpha, const T* A, int lda,      \
-     T* B, int ldb),                                                                               \
-    (Mode{side}, Mode{uplo}, Mode{trans}, Mode{diag}, m, n, &alpha, A, lda, B, ldb))               \
+    (char side, char uplo, char trans, char diag, int m, int n, T alpha, const T* a, int lda,      \
+     T* b, int ldb),                                                                               \
+    (Mode{side}, Mode{uplo}, Mode{trans}, Mode{diag}, m, n, &alpha, a, lda, b, ldb))               \
   __SMELT_LEGACY_MIRRORED(X, P##sy, T, T)
 
 #define __SMELT_LEGACY_REAL(X, P, T, R) \
   __SMELT_LEGACY_GER(X, P##ger, T) __SMELT_LEGACY_MIRRORED_VECTORS(X, P##sy, T, T)
 
-#define __SMELT_LEGACY_COMPLEX(X, P, T, R)                                  \
-  __SMELT_LEGACY_GER(X, P##geru, T)                                         \
-  __SMELT_LEGACY_GER(X, P##gerc, T) __SMELT_LEGACY_MIRRORED(X, P##he, T, R) \
-      __SMELT_LEGACY_MIRRORED_VECTORS(X, P##he, T, R)
+#define __SMELT_LEGACY_COMPLEX(X, P, T, R) \
+  __SMELT_LEGACY_GER(X, P##geru, T)        \
+  __SMELT_LEGACY_GER(X, P##gerc, T)        \
+  __SMELT_LEGACY_MIRRORED(X, P##he, T, R) __SMELT_LEGACY_MIRRORED_VECTORS(X, P##he, T, R)
 
 #define __SMELT_LEGACY_GER(X, name, T)                                                        \
-  X(name, (int m, int n, T alpha, const T* x, int incx, const T* y, int incy, T* A, int lda), \
-    (m, n, &alpha, x, incx, y, incy, A, lda))
+  X(name, (int m, int n, T alpha, const T* x, int incx, const T* y, int incy, T* a, int lda), \
+    (m, n, &alpha, x, incx, y, incy, a, lda))
 
 #define __SMELT_LEGACY_MIRRORED(X, P, T, R)                                                     \
   X(P##mm,                                                                                      \
-    (char side, char uplo, int m, int n, T alpha, const T* A, int lda, const T* B, int ldb,     \
-     T beta, T* C, int ldc),                                                                    \
-    (Mode{side}, Mode{uplo}, m, n, &alpha, A, lda, B, ldb, &beta, C, ldc))                      \
+    (char side, char uplo, int m, int n, T alpha, const T* a, int lda, const T* b, int ldb,     \
+     T beta, T* c, int ldc),                                                                    \
+    (Mode{side}, Mode{uplo}, m, n, &alpha, a, lda, b, ldb, &beta, c, ldc))                      \
   X(P##rk,                                                                                      \
-    (char uplo, char trans, int n, int k, R alpha, const T* A, int lda, R beta, T* C, int ldc), \
-    (Mode{uplo}, Mode{trans}, n, k, &alpha, A, lda, &beta, C, ldc))                             \
+    (char uplo, char trans, int n, int k, R alpha, const T* a, int lda, R beta, T* c, int ldc), \
+    (Mode{uplo}, Mode{trans}, n, k, &alpha, a, lda, &beta, c, ldc))                             \
   X(P##r2k,                                                                                     \
-    (char uplo, char trans, int n, int k, T alpha, const T* A, int lda, const T* B, int ldb,    \
-     R beta, T* C, int ldc),                                                                    \
-    (Mode{uplo}, Mode{trans}, n, k, &alpha, A, lda, B, ldb, &beta, C, ldc))
+    (char uplo, char trans, int n, int k, T alpha, const T* a, int lda, const T* b, int ldb,    \
+     R beta, T* c, int ldc),                                                                    \
+    (Mode{uplo}, Mode{trans}, n, k, &alpha, a, lda, b, ldb, &beta, c, ldc))
 
 #define __SMELT_LEGACY_MIRRORED_VECTORS(X, P, T, R)                                                \
   X(P##mv,                                                                                         \
-    (char uplo, int n, T alpha, const T* A, int lda, const T* x, int incx, T beta, T* y,           \
+    (char uplo, int n, T alpha, const T* a, int lda, const T* x, int incx, T beta, T* y,           \
      int incy),                                                                                    \
-    (Mode{uplo}, n, &alpha, A, lda, x, incx, &beta, y, incy))                                      \
-  X(P##r, (char uplo, int n, R alpha, const T* x, int incx, T* A, int lda),                        \
-    (Mode{uplo}, n, &alpha, x, incx, A, lda))                                                      \
-  X(P##r2, (char uplo, int n, T alpha, const T* x, int incx, const T* y, int incy, T* A, int lda), \
-    (Mode{uplo}, n, &alpha, x, incx, y, incy, A, lda))
+    (Mode{uplo}, n, &alpha, a, lda, x, incx, &beta, y, incy))                                      \
+  X(P##r, (char uplo, int n, R alpha, const T* x, int incx, T* a, int lda),                        \
+    (Mode{uplo}, n, &alpha, x, incx, a, lda))                                                      \
+  X(P##r2, (char uplo, int n, T alpha, const T* x, int incx, const T* y, int incy, T* a, int lda), \
+    (Mode{uplo}, n, &alpha, x, incx, y, incy, a, lda))
 
 #define __SMELT_LEGACY_MEASURES(Y, P, I, T, R)                 \
   Y(R, P##asum, (int n, const T* x, int incx), (n, x, incx))   \

@@ -41,14 +41,14 @@ function(smelt_compile_folder folder)
   set_target_properties(${target} PROPERTIES SMELT_OBJECTS "${objects}")
 endfunction()
 
-# smelt_add_library(NAME [USES FOLDER...] [ALSO_NAMED NAME...]) builds the folder NAME into the
-# target smelt_NAME, which programs link as -lNAME. It holds the folders that it uses as well, so
-# that the order of libraries on a command line never matters.
+# smelt_add_library(NAME [ALSO_NAMED NAME...]) builds the folder NAME into the target smelt_NAME,
+# which programs link as -lNAME. Each holds the folder common as well, so that the order of
+# libraries on a command line never matters.
 function(smelt_add_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 the "" "" "USES;ALSO_NAMED")
+  cmake_parse_arguments(PARSE_ARGV 1 the "" "" ALSO_NAMED)
   smelt_compile_folder(${name})
   add_library(smelt_${name} STATIC)
-  foreach(folder ${name} ${the_USES} common)
+  foreach(folder ${name} common)
     get_target_property(objects smelt_${folder}_objects SMELT_OBJECTS)
     target_sources(smelt_${name} PRIVATE ${objects})
     add_dependencies(smelt_${name} smelt_${folder}_objects)
@@ -79,4 +79,5 @@ smelt_add_library(cublas ALSO_NAMED cublasLt)
 smelt_add_library(cudnn)
 smelt_add_library(curand)
 smelt_add_library(cufft)
+add_subdirectory(mpi)
 add_subdirectory(nvrtc)

@@ -10,6 +10,8 @@ import harness
 HERE = Path(__file__).parent
 # How many cases of each family to run. A GPU runs the slow families too, as does `-m slow`.
 SLICE = {"cpu": [1000], "vulkan": [2], "metal": [4], harness.HARDWARE: []}
+# cuBLAS has many kernels for each type, and a family's first case is in one type only.
+THIN_SLICE = {("cublas_sweep", "vulkan"): [1], ("cublas_sweep", "metal"): [1]}
 
 
 def libraries():
@@ -38,7 +40,10 @@ def check(record, program, backend, arguments, env=None):
 
 @pytest.mark.parametrize("backend", SLICE)
 def test_agrees_with_nvidia(record, program, backend):
-    check(record, program, backend, SLICE[backend])
+    check(record, program, backend, THIN_SLICE.get((record.stem, backend), SLICE[backend]))
+    if (record.stem, backend) == ("cublas_sweep", "metal"):
+        # Only so does a machine without a GPU run the tile that uses matrix units.
+        check(record, program, backend, [4, "wide"], {"SMELT_MPS": 0})
 
 
 @pytest.mark.slow

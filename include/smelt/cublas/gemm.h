@@ -4,22 +4,22 @@
 #define __SMELT_GEMM_BATCHES(X, P, T)                                                         \
   X(P##gemmBatched, gemmBatched, T,                                                           \
     (cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, \
-     int k, const T* alpha, const T* const A[], int lda, const T* const B[], int ldb,         \
-     const T* beta, T* const C[], int ldc, int batchCount),                                   \
-    (transa, transb, m, n, k, alpha, A, lda, B, ldb, beta, C, ldc, batchCount))               \
+     int k, const T* alpha, const T* const a[], int lda, const T* const b[], int ldb,         \
+     const T* beta, T* const c[], int ldc, int batchCount),                                   \
+    (transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, batchCount))               \
   X(P##gemmStridedBatched, gemmStrided, T,                                                    \
     (cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, \
-     int k, const T* alpha, const T* A, int lda, long long strideA, const T* B, int ldb,      \
-     long long strideB, const T* beta, T* C, int ldc, long long strideC, int batchCount),     \
-    (transa, transb, m, n, k, alpha, A, lda, strideA, B, ldb, strideB, beta, C, ldc, strideC, \
+     int k, const T* alpha, const T* a, int lda, long long strideA, const T* b, int ldb,      \
+     long long strideB, const T* beta, T* c, int ldc, long long strideC, int batchCount),     \
+    (transa, transb, m, n, k, alpha, a, lda, strideA, b, ldb, strideB, beta, c, ldc, strideC, \
      batchCount))
 
 #define __SMELT_GEMM_ONE(X, name, T)                                                          \
   X(name, gemmOnce, T,                                                                        \
     (cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, \
-     int k, const T* alpha, const T* A, int lda, const T* B, int ldb, const T* beta, T* C,    \
+     int k, const T* alpha, const T* a, int lda, const T* b, int ldb, const T* beta, T* c,    \
      int ldc),                                                                                \
-    (transa, transb, m, n, k, alpha, A, lda, B, ldb, beta, C, ldc))
+    (transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
 
 #define __SMELT_GEMM_ANY(X, P, T, R) \
   __SMELT_GEMM_ONE(X, P##gemm_v2, T) __SMELT_GEMM_BATCHES(X, P, T)

@@ -43,6 +43,10 @@ bool Scalar::isZero() const {
   return onDevice == nullptr && ((bits[0] | bits[1]) & ~signs) == 0;
 }
 
+bool Scalar::isOne() const {
+  return onDevice == nullptr && bits[0] == constant(1, type).bits[0] && bits[1] == 0;
+}
+
 float Scalar::asFloat() const { return std::bit_cast<float>(static_cast<uint32_t>(bits[0])); }
 
 Scalar hostScalar(const void* value, cudaDataType type) {

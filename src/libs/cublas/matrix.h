@@ -50,8 +50,9 @@ struct Scalar {
   cudaDataType type = CUDA_R_32F;
   bool isConjugated = false;
 
-  /// Whether the host knows it to be 0.
+  /// Whether the host knows it to be so.
   bool isZero() const;
+  bool isOne() const;
   bool mayBeZero() const { return onDevice != nullptr || isZero(); }
   /// The host's value, if its type is float.
   float asFloat() const;

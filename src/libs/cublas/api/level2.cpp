@@ -62,11 +62,14 @@ Gemm vectorProduct(const Call& call, cublasOperation_t trans, int m, int n, cons
           .d = ys};
 }
 
-// NVIDIA's gemv, alone among these routines, takes a negative size as no error.
+/// NVIDIA's gemv asks this before it checks anything, and so takes a negative size as no error.
+bool leavesYAlone(const Call& call, int m, int n, const void* alpha, const void* beta) {
+  return m <= 0 || n <= 0 || (call.scalar(alpha).isZero() && call.scalar(beta).isOne());
+}
 
 void gemv(const Call& call, cublasOperation_t trans, int m, int n, const void* alpha, const void* a,
           int lda, const void* x, int incx, const void* beta, void* y, int incy) {
-  if (m <= 0 || n <= 0) return;
+  if (leavesYAlone(call, m, n, alpha, beta)) return;
   gemm(vectorProduct(call, trans, m, n, alpha, call.matrix(a, m, n, lda), x, incx, beta, y, incy),
        call.stream);
 }
@@ -74,7 +77,7 @@ void gemv(const Call& call, cublasOperation_t trans, int m, int n, const void* a
 void gemvBatched(const Call& call, cublasOperation_t trans, int m, int n, const void* alpha,
                  const void* a, int lda, const void* x, int incx, const void* beta, const void* y,
                  int incy, int batches) {
-  if (m <= 0 || n <= 0) return;
+  if (leavesYAlone(call, m, n, alpha, beta)) return;
   gemm(overLists(vectorProduct(call, trans, m, n, alpha, call.matrix(a, m, n, lda), x, incx, beta,
                                y, incy),
                  batches),
@@ -84,7 +87,7 @@ void gemvBatched(const Call& call, cublasOperation_t trans, int m, int n, const 
 void gemvStrided(const Call& call, cublasOperation_t trans, int m, int n, const void* alpha,
                  const void* a, int lda, int64_t strideA, const void* x, int incx, int64_t strideX,
                  const void* beta, void* y, int incy, int64_t strideY, int batches) {
-  if (m <= 0 || n <= 0) return;
+  if (leavesYAlone(call, m, n, alpha, beta)) return;
   gemm(overStrides(vectorProduct(call, trans, m, n, alpha, call.matrix(a, m, n, lda), x, incx, beta,
                                  y, incy),
                    batches, strideA, strideX, strideY),

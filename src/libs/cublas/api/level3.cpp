@@ -106,14 +106,16 @@ void syr2k(const Call& call, cublasFillMode_t fill, cublasOperation_t trans, int
 
 void solveFromSide(const Call& call, cublasSideMode_t side, int m, int n, int batches,
                    const Scalar& alpha, const Matrix& square, const Matrix& b) {
-  apply({.kind = Elementwise::Kind::Add,
-         .rows = m,
-         .columns = n,
-         .batches = batches,
-         .out = b,
-         .x = b,
-         .alpha = alpha},
-        call.stream);
+  if (!alpha.isOne()) {
+    apply({.kind = Elementwise::Kind::Add,
+           .rows = m,
+           .columns = n,
+           .batches = batches,
+           .out = b,
+           .x = b,
+           .alpha = alpha},
+          call.stream);
+  }
   if (alpha.isZero()) return;
   solve(isLeft(side) ? TriangularSystem{m, n, batches, square, b}
                      : TriangularSystem{n, m, batches, transposed(square), transposed(b)},

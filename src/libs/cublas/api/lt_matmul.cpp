@@ -104,9 +104,9 @@ Gemm productOf(const Matmul& matmul, cublasLtMatrixLayout_t aLayout, cublasLtMat
   require(c.rows == d.rows && c.columns == d.columns);
   require(d.batches >= 0 && a.batches == d.batches && b.batches == d.batches &&
           c.batches == d.batches);
-  const cudaDataType scale =
-      scalarTypeOf(matmul.computeType, a.matrix.type, b.matrix.type, d.matrix.type);
-  require(matmul.scaleType == scale && c.matrix.type == d.matrix.type, Status::NotSupported);
+  const cudaDataType type = a.matrix.type;
+  require(bytesOf(type) == 0 || (b.matrix.type == type && c.matrix.type == d.matrix.type));
+  require(matmul.scaleType == scalarTypeOf(matmul.computeType, type, b.matrix.type, d.matrix.type));
   require(matmul.transc == CUBLAS_OP_N, Status::NotSupported);
   if (matmul.fill != CUBLAS_FILL_MODE_FULL) unsupported("a triangular result");
   if (matmul.pointerMode > CUBLASLT_POINTER_MODE_DEVICE) unsupported("a vector of alphas");
