@@ -56,7 +56,7 @@ void putEach(std::initializer_list<int*> results, const int* values, int count) 
   }
 }
 
-const Layout& supported(const Layout& layout) {
+Layout supported(const Layout& layout) {
   const cudnnDataType_t type = layout.type;
   if (type != computeTypeOf(type) && type != CUDNN_DATA_HALF && type != CUDNN_DATA_BFLOAT16) {
     unsupported("data other than float, double, half and bfloat16");

@@ -79,7 +79,7 @@ inline cudnnDataType_t validType(cudnnDataType_t type) {
 inline cudaStream_t streamOf(cudnnHandle_t handle) { return given(handle).stream; }
 
 /// Fails unless the kernels can compute with such a tensor.
-const Layout& supported(const Layout& layout);
+Layout supported(const Layout& layout);
 
 /// Of a descriptor that has been set.
 template <class Descriptor>

@@ -9,7 +9,7 @@ namespace {
 
 SequenceLayout sequencesOf(int steps, const cudnnTensorDescriptor_t* descriptors) {
   require(steps > 0);
-  const Layout& first = supported(layoutOf(given(descriptors)));
+  const Layout first = supported(layoutOf(given(descriptors)));
   SequenceLayout sequences{.type = first.type,
                            .steps = steps,
                            .width = static_cast<int>(first.count() / first.sizes[0])};

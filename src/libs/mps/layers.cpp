@@ -15,7 +15,8 @@ Value ifLess(Value a, Value b, Value yes, Value no) {
 Value activationGradient(Plan& plan, const Function& function, const Layer& layer) {
   const Value dy = plan.readInPlace(layer.dy);
   if (function.curve == Curve::Identity) return dy;
-  const bool usesY = function.curve == Curve::Sigmoid || function.curve == Curve::Tanh;
+  const bool usesY = function.curve == Curve::Sigmoid || function.curve == Curve::Tanh ||
+                     function.curve == Curve::Elu;
   needSameShape(usesY ? layer.y : layer.x, layer.dy);
   const Value at = plan.readInPlace(usesY ? layer.y : layer.x);
   const Value zero = plan.constant(0);
@@ -28,11 +29,9 @@ Value activationGradient(Plan& plan, const Function& function, const Layer& laye
     case Curve::Tanh:
       return dy * (one - at * at);
     case Curve::ClippedRelu:
-      return ifLess(zero, at, ifLess(at, plan.scalar(function.coefficient), dy, zero), zero);
+      return ifLess(zero, at, ifLess(plan.scalar(function.coefficient), at, zero, dy), zero);
     case Curve::Elu:
-      needSameShape(layer.y, layer.dy);
-      return ifLess(zero, at, dy,
-                    dy * (plan.readInPlace(layer.y) + plan.scalar(function.coefficient)));
+      return ifLess(at, zero, dy * (at + plan.scalar(function.coefficient)), dy);
     case Curve::Swish: {
       const Value scaled = at * plan.scalar(function.coefficient);
       const Value gate = unary(SmeltMpsSigmoid, scaled);

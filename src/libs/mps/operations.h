@@ -133,7 +133,7 @@ struct Pooling {
   Window window{};
 };
 
-/// The gradients of Sigmoid and Tanh come from y, Elu's from both, and the others from x.
+/// The gradients of Sigmoid, Tanh and Elu come from y, and the others from x.
 struct Activation {
   static constexpr Operation operation = Operation::Activation;
   Layer layer{};

@@ -119,19 +119,22 @@ int multiprocessors() {
   return count;
 }
 
-/// Blocks run in waves, and a last wave that is nearly empty takes as long as a full one. This
-/// finds the number of splits whose waves take least time, counted in steps of depth.
+/// A launch takes as long as its busiest multiprocessor. Splits even out the load, at a price. The
+/// costs are in steps of depth, and were fitted to ResNet-50's layers on an H100.
 int splitsOfTiles(int tiles, int depth) {
-  constexpr int blocksEach = 2, stepsOfBlock = 48, stepsOfPartial = 24, mostWaves = 4;
-  const int wave = multiprocessors() * blocksEach;
+  constexpr double ofBlock = 32, ofAdding = 100, ofPartialTile = 0.65;
+  constexpr int mostEach = 4;
+  const int processors = multiprocessors();
   int best = 1;
-  int64_t least = static_cast<int64_t>(divideUp(tiles, wave)) * (depth + stepsOfBlock);
-  for (int waves = 1; waves <= mostWaves; waves++) {
-    const int splits = min(waves * wave / tiles, depth / (4 * tileDepth));
+  double least = divideUp(tiles, processors) * (depth + ofBlock);
+  // One block alone leaves a multiprocessor idle while it loads.
+  for (int each = 2; each <= mostEach; each++) {
+    const int splits = min(each * processors / tiles, depth / (4 * tileDepth));
     if (splits < 2) continue;
-    const int64_t steps =
-        static_cast<int64_t>(waves) * (depth / splits + stepsOfBlock + stepsOfPartial) + splits / 2;
-    if (steps < least) least = steps, best = splits;
+    const int blocks = tiles * splits;
+    const double cost = divideUp(blocks, processors) * (divideUp(depth, splits) + ofBlock) +
+                        ofAdding + blocks * ofPartialTile;
+    if (cost < least) least = cost, best = splits;
   }
   return best;
 }
