@@ -17,13 +17,19 @@ def cmake_words(words: list[str]) -> str:
 def build(project: Path) -> Path:
     folder = project / ".build" / "standin"
     headers = project / "Sources" / "SmeltRuntime" / "include"
-    libraries = link_arguments(project)
+    inputs = link_arguments(project)
+    # These come before the program's own, so that Objective-C is ready for its static objects.
+    objects = [word for word in inputs if word.endswith(".o")]
+    libraries = [word for word in inputs if word not in objects]
+    depends = ";".join(objects)
     # The project builds the runtime only if nothing has made that target.
     prelude = folder / "runtime.cmake"
     prelude.write_text(
         "add_library(SmeltRuntime INTERFACE)\n"
         f"target_include_directories(SmeltRuntime INTERFACE {cmake_words([str(headers)])})\n"
         f"target_compile_options(SmeltRuntime INTERFACE {cmake_words(objc_flags())})\n"
+        f"target_link_options(SmeltRuntime INTERFACE {cmake_words(objects)})\n"
+        f"set_target_properties(SmeltRuntime PROPERTIES INTERFACE_LINK_DEPENDS [=[{depends}]=])\n"
         f"target_link_libraries(SmeltRuntime INTERFACE {cmake_words(libraries)})\n"
     )
     settings: dict[str, object] = {"PROJECT_INCLUDE": prelude}

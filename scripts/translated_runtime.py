@@ -88,13 +88,18 @@ def built_object(source: Path) -> Path | None:
 
 
 def link_arguments(project: Path) -> list[str]:
-    """The runtime's objects, the stand-in's, and the libraries that they need."""
+    """The runtime's objects, the stand-in's, and the libraries that they need. Objects must be
+    linked ahead of the program's own, whose static constructors may use Metal."""
     runtime = project / "Sources" / "SmeltRuntime"
     may_reuse = has_our_headers(runtime)
 
     def build(source: Path) -> str:
         name = source.relative_to(runtime)
-        if may_reuse and is_ours(source, SOURCES / name) and (found := built_object(SOURCES / name)):
+        if (
+            may_reuse
+            and is_ours(source, SOURCES / name)
+            and (found := built_object(SOURCES / name))
+        ):
             return str(found)
         result = project / ".build" / "standin" / "runtime" / f"{name}.o"
         result.parent.mkdir(parents=True, exist_ok=True)

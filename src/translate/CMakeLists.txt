@@ -15,7 +15,13 @@ target_precompile_headers(smelt_translate PRIVATE
   <llvm/Support/VirtualFileSystem.h> <filesystem> <map> <set>)
 # These need none of it, and clang-tidy would read it all the same.
 set_source_files_properties(config.cpp inputs.cpp output.cpp report.cpp source_files.cpp
+  metal/library.cpp metal/names.cpp metal/support_header.cpp
   PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+# Reading Clang's headers takes longer than these files do, so they are built and linted as one.
+set_target_properties(smelt_translate PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+  UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+file(GLOB swift_host swift/host/*.cpp)
+set_source_files_properties(${swift_host} PROPERTIES UNITY_GROUP swift_host)
 
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_BINARY_DIR}/share/smelt/LICENSE SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/share/smelt/src SYMBOLIC)

@@ -131,9 +131,8 @@ std::optional<Finding> describeLibraryCall(const std::string& name, const Place&
   const mps::Route* route = mps::routeOf(row->operation);
   std::string message = "Smelt's own kernel";
   if (route != nullptr) {
-    message = "MPSGraph's " + std::string(route->equivalent) + ", for float and half";
-    if (!route->exceptions.empty())
-      message += "; Smelt's own kernel for " + std::string(route->exceptions);
+    message = "MPSGraph's " + std::string(route->equivalent) + ". Smelt's own kernel takes double";
+    if (!route->exceptions.empty()) message += "; " + std::string(route->exceptions);
   }
   if (!row->limits.empty()) message += ". Limits: " + std::string(row->limits);
   return Finding{place, route != nullptr ? Kind::Mapped : Kind::Emulated, name, message};
@@ -191,8 +190,12 @@ const char* whyRuntimeIsNeeded(const Kernel& kernel) {
   if (facts.meetsHost) return "it has atomics in the scope of the system";
   if (facts.spins) return "it waits in a loop for another thread";
   if (facts.startTimeOffset != 0) return "it reads the clock";
-  if (llvm::any_of(facts.forms, std::mem_fn(&image::Code::takesLocks))) {
-    return "it has 64-bit atomics";
+  // A form that keeps shared memory in the workspace is marked too, whatever its atomics.
+  const auto locks = [](const image::Code& form) {
+    return form.takesLocks && !form.sharedInWorkspace;
+  };
+  if (llvm::any_of(facts.forms, locks)) {
+    return "it has 64-bit atomics or a memory fence";
   }
   if (facts.staticSharedBytes > sharedBytesOnChip) return "it has over 32 KiB of shared memory";
   if (facts.argumentBytes > mostInlineBytes) return "it has over 4 KiB of arguments";
@@ -224,7 +227,8 @@ void reportCalls(const Program& program, bool withRuntime, Findings& findings) {
       }
     }
     forUsersCode(program, unit.source->host().module(), [&](auto& instruction, auto& place) {
-      if (!callsToolkit(program, instruction)) return;
+      const bool isInStub = instruction.getFunction()->getName().contains("__device_stub__");
+if (isInStub || !callsToolkit(program, instruction)) return;
       const std::string name = calleeOf(instruction);
       if (auto found = findLargeRequest(instruction, name, place)) findings.push_back(*found);
       if (auto found = describeLibraryCall(name, place)) findings.push_back(*found);
@@ -238,7 +242,7 @@ std::set<std::string> importedFunctions(const Program& program) {
   std::set<std::string> names;
   for (const Unit& unit : program.units) {
     for (const llvm::Function& function : unit.source->host().module()) {
-      if (function.isDeclaration()) names.emplace(function.getName());
+      if (function.isDeclaration() && !function.use_empty()) names.emplace(function.getName());
     }
   }
   return names;

@@ -44,10 +44,11 @@ bool addInitialValue(image::Globals& values, const std::string& symbol,
                          symbol)) {
     return true;
   }
-  // A symbol that lies past the end of the bytes is all zeros.
-  const bool isZero = value->isNullValue();
-  values.symbols.push_back({symbol, isZero ? UINT64_MAX : values.initial.size(), size});
-  for (uint64_t at = 0; !isZero && at < size; ++at) {
+  values.symbols.push_back({symbol, values.size, size});
+  values.size += size;
+  if (value->isNullValue()) return true;
+  values.initial.resize(values.symbols.back().offset);
+  for (uint64_t at = 0; at < size; ++at) {
     llvm::Constant* byte = llvm::ConstantFoldLoadFromConst(
         value, llvm::Type::getInt8Ty(variable.getContext()), llvm::APInt(64, at), layout);
     const auto* number = llvm::dyn_cast_or_null<llvm::ConstantInt>(byte);

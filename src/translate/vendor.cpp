@@ -26,6 +26,7 @@ constexpr Part optionalParts[] = {
     {"^runtime/(api/(capture|graph|pools)|core/(pool|graphs/[^w]))",
      "SMELT_WITHOUT_GRAPHS_AND_POOLS"},
     {"^runtime/(api/managed|core/advice)\\.", nullptr},
+    {"^runtime/api/host_access", nullptr},
     {"^runtime/api/nvml", nullptr},
     {"^runtime/api/nvtx", nullptr},
     {"^runtime/api/unsupported", nullptr},

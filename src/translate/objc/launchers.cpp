@@ -75,6 +75,8 @@ class TypeNames {
 
   void noteLambda(const clang::LambdaExpr& lambda) { lambdas_[lambda.getLambdaClass()] = &lambda; }
 
+  bool hasGivenNames() const { return hasGivenNames_; }
+
   std::string of(llvm::ArrayRef<clang::TemplateArgument> arguments) {
     Words words;
     for (const clang::TemplateArgument& argument : arguments) {
@@ -102,7 +104,7 @@ class TypeNames {
     if (record == nullptr) return editor_.nameOf(type);
     if (record->isLambda() || record->isLocalClass() != nullptr ||
         record->getAccess() == clang::AS_private || record->getAccess() == clang::AS_protected) {
-      return "smelt::Named<" + giveName(*record) + ">" + qualifier;
+      return "smelt::Named<" + giveName(*record) + ", Later>" + qualifier;
     }
     const auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
     if (instance == nullptr || !editor_.isUsers(*record)) return editor_.nameOf(type);
@@ -146,6 +148,7 @@ class TypeNames {
       }
     }
     announce(record, there + ">");
+    hasGivenNames_ = true;
     return here + ">";
   }
 
@@ -168,6 +171,7 @@ class TypeNames {
   }
 
   Editor& editor_;
+  bool hasGivenNames_ = false;
   std::map<const clang::CXXRecordDecl*, const clang::LambdaExpr*> lambdas_;
 };
 
@@ -234,10 +238,13 @@ class LauncherWriter : public UsersCodeVisitor {
           formatv("smeltNameVariable((const void*)&{0}, {1});", name, inModule(variable.symbol)));
     }
     if (lines.empty()) return "";
-    return "\n// Ties this file's launchers and variables to their kernels and storage on the "
-           "GPU.\n"
-           "__attribute__((constructor(101))) static void assignKernels() {\n  " +
-           llvm::join(lines, "\n  ") + "\n}\n";
+    const std::string comment =
+        "\n// Ties this file's launchers and variables to their kernels and storage on the GPU.\n";
+    const std::string start = "__attribute__((constructor(101))) static void assignKernels() {";
+    const std::string body = "\n  " + llvm::join(lines, "\n  ") + "\n}\n";
+    if (!types_.hasGivenNames()) return comment + start + body;
+    return comment + "template <class Later>\nstatic void assignNamedKernels() {" + body + start +
+           " assignNamedKernels<void>(); }\n";
   }
 
  private:

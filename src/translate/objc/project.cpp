@@ -71,6 +71,7 @@ if(NOT TARGET SmeltRuntime)
 endif()
 
 {1}{2})
+set_target_properties({0} PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries({0} PUBLIC SmeltRuntime)
 target_compile_options({0} PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:{3}>"

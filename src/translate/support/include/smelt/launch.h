@@ -115,7 +115,7 @@ struct Key {
 };
 
 template <class Name, class Type>
-struct Naming : std::true_type {
+struct Naming : Name, std::true_type {
   friend auto typeOf(Name) { return static_cast<Type*>(nullptr); }
 };
 
@@ -125,7 +125,14 @@ constexpr Lambda named(Lambda lambda) {
   return lambda;
 }
 
-template <class Name>
-using Named = std::remove_pointer_t<decltype(typeOf(Name()))>;
+template <class Name, class Later>
+struct Lookup {
+  using Type = std::remove_pointer_t<decltype(typeOf(Name()))>;
+};
+
+/// `Later` is a template's parameter, which puts off the question until the templates that give
+/// the names have been instantiated.
+template <class Name, class Later>
+using Named = typename Lookup<Name, Later>::Type;
 
 }  // namespace smelt

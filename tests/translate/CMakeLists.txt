@@ -1,0 +1,7 @@
+# Only translated projects use these sources. They are listed here so that clang-tidy reads them.
+if(SMELT_METAL_STANDIN)
+  set(support ${PROJECT_SOURCE_DIR}/src/translate/support)
+  add_library(project_support OBJECT EXCLUDE_FROM_ALL ${support}/launch.mm ${support}/project.cpp)
+  target_include_directories(project_support PRIVATE ${support}/include)
+  target_link_libraries(project_support PRIVATE smelt_runtime_objects smelt_standin)
+endif()

@@ -1,0 +1,1 @@
+__device__ int minus(int x) { return -x; }
