@@ -30,7 +30,7 @@ RUNTIME = "SmeltRuntime"
 C_FAMILY = {".c": "c", ".m": "c", ".cpp": "c++", ".cc": "c++", ".cxx": "c++", ".mm": "c++"}
 # Unoptimised, Swift 6.3 copies an argument that is aligned to 16 bytes from a temporary that is not.
 # Apple's processors do not mind, but x86's vector moves fault, so it must use none for copies.
-SAFE_COPIES = ["-Xcc", "-mno-implicit-float"]
+SWIFT_FLAGS = ["-Xcc", "-mno-implicit-float", *shlex.split(os.environ.get("SMELT_SWIFT_FLAGS", ""))]
 
 Target = dict[str, Any]
 
@@ -207,8 +207,7 @@ class Package:
     def compile_swift(self, target: Target, sources: list[Path], imports: Built) -> Built:
         uses_mps = any(f"import {FRAMEWORKS[1]}".encode() in path.read_bytes() for path in sources)
         modes = self.manifest.get("swiftLanguageVersions") or ["6"]
-        flags = ["-swift-version", modes[-1], *SAFE_COPIES, *self.flags(target, "swift")]
-        flags += shlex.split(os.environ.get("SMELT_SWIFT_FLAGS", ""))
+        flags = ["-swift-version", modes[-1], *SWIFT_FLAGS, *self.flags(target, "swift")]
         frameworks = standin() if uses_mps else standin(1)
         return swift_module(target["name"], sources, merged([frameworks, imports]), flags)
 
@@ -274,7 +273,7 @@ class Package:
         frameworks = standin()
         inputs = each_after("-Xclang-linker", [*frameworks.objects, *standin_inputs()])
         command = ["swift", "build", "--package-path", self.root, "-debug-info-format", "none"]
-        command += each_after("-Xswiftc", [*SAFE_COPIES, *include_flags(frameworks), *inputs])
+        command += each_after("-Xswiftc", [*SWIFT_FLAGS, *include_flags(frameworks), *inputs])
         command += each_after("-Xcxx", objc_flags())
         run(*command)
         name: str = self.product()["name"]

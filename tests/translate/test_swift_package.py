@@ -1,6 +1,8 @@
 """The Swift package around the translated host code: its support code, bridge and MPS route."""
 
+import importlib
 import re
+import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -42,8 +44,12 @@ def crossing(tmp_path_factory):
     return translate(INPUTS / "crossing.cu", tmp_path_factory.mktemp("with é"))
 
 
+def copied(package, folder):
+    return shutil.copytree(package, folder / "copy", ignore=shutil.ignore_patterns(".build"))
+
+
 def edited(package, folder, path, old, new):
-    copy = shutil.copytree(package, folder / "copy", ignore=shutil.ignore_patterns(".build"))
+    copy = copied(package, folder)
     text = (copy / path).read_text()
     assert old in text
     (copy / path).write_text(text.replace(old, new))
@@ -86,10 +92,26 @@ def test_the_manifest_decides_what_is_built(crossing, tmp_path):
     assert "no such module 'MetalCompute'" in result.stderr
 
 
-def test_swift_build_builds_it(crossing):
+@pytest.mark.slow
+def test_swift_build_builds_all_of_it(crossing):
     result = run(crossing, env={"SMELT_SWIFT_BUILD": "1"})
     assert result.stdout == expected(INPUTS / "crossing.cu")
-    assert list(crossing.glob(".build/*/*/Crossing_Crossing.*/Shaders/crossing.metal"))
+
+
+def test_swift_build_builds_it_around_a_runtime_that_is_built(crossing, tmp_path, monkeypatch):
+    """The runtime's sources, which take SwiftPM minutes, are emptied and their objects linked."""
+    harness.require_standin()
+    monkeypatch.syspath_prepend(harness.ROOT / "scripts")
+    runtime = importlib.import_module("translated_runtime")
+    objects = set(runtime.link_arguments(crossing)) - set(runtime.standin_inputs())
+    package = copied(crossing, tmp_path)
+    for pattern in ["*.cpp", "*.mm"]:
+        for source in (package / "Sources" / "SmeltRuntime").rglob(pattern):
+            source.write_text("")
+    flags = shlex.join(word for path in sorted(objects) for word in ("-Xclang-linker", path))
+    result = run(package, env={"SMELT_SWIFT_BUILD": "1", "SMELT_SWIFT_FLAGS": flags})
+    assert result.stdout == expected(INPUTS / "crossing.cu")
+    assert list(package.glob(".build/*/debug/Crossing_Crossing.*/Shaders/crossing.metal"))
 
 
 @pytest.mark.parametrize(
