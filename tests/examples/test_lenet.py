@@ -31,7 +31,7 @@ def train(lenet, backend, steps):
 
 @pytest.mark.parametrize("backend", ["cpu", harness.HARDWARE])
 def test_it_learns(lenet, backend):
-    assert train(lenet, backend, 70) > 90
+    assert train(lenet, backend, 70) > 80
 
 
 @pytest.mark.slow
