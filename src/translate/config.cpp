@@ -144,7 +144,7 @@ std::string suggestNearest(const std::string& word, const std::vector<std::strin
   // People shorten and lengthen names, as in "include" or "module_name", more than they mistype.
   const auto distance = [&](llvm::StringRef other) {
     const bool overlaps = other.contains(word) || llvm::StringRef(word).contains(other);
-    return std::pair(!overlaps, other.edit_distance_insensitive(word));
+    return std::pair(!overlaps, other.edit_distance_insensitive(word, /*AllowReplacements=*/false));
   };
   return "; did you mean '" + *std::ranges::min_element(known, {}, distance) + "'?";
 }

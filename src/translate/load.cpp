@@ -187,7 +187,7 @@ class Loader {
         if (!definesKernelTemplate(unit, name)) return false;
         CompileJob job = unit.source->job();
         std::map<Path, std::string> tried = endings;
-        tried[job.source] += llvm::formatv("\ntemplate decltype({0}) {0};\n", instance);
+        tried[job.source] += llvm::formatv("\ntemplate __global__ decltype({0}) {0};\n", instance);
         job.files = cleanFiles(tried);
         Attempt attempt = parse(job);
         if (!attempt.succeeded) {

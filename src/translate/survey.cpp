@@ -228,7 +228,7 @@ void reportCalls(const Program& program, bool withRuntime, Findings& findings) {
     }
     forUsersCode(program, unit.source->host().module(), [&](auto& instruction, auto& place) {
       const bool isInStub = instruction.getFunction()->getName().contains("__device_stub__");
-if (isInStub || !callsToolkit(program, instruction)) return;
+      if (isInStub || !callsToolkit(program, instruction)) return;
       const std::string name = calleeOf(instruction);
       if (auto found = findLargeRequest(instruction, name, place)) findings.push_back(*found);
       if (auto found = describeLibraryCall(name, place)) findings.push_back(*found);
