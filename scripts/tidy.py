@@ -41,7 +41,8 @@ def built_units() -> list[Unit]:
     units = {}
     for entry in entries:
         source = Path(entry["file"]).resolve()
-        if not source.is_relative_to(BUILD.resolve()):
+        # A unity file, which CMake writes, includes several of ours.
+        if source.parent.name == "Unity" or not source.is_relative_to(BUILD.resolve()):
             units[source] = Unit(source, flags_of(entry["command"], entry["file"]))
     return list(units.values())
 

@@ -41,7 +41,12 @@ void noteWrite(const Expr* lvalue, Effects& effects) {
   if (!own) effects.written.add(root.whole);
 }
 
-/// Code that cannot be seen may write wherever a pointer that it is given leads.
+void noteUnknown(Effects& effects) {
+  effects.written.addEverything();
+  effects.acts = true;
+}
+
+/// A library may write wherever a pointer that it is given leads.
 void notePointer(const Expr* argument, Effects& effects) {
   const QualType target = pointee(argument->getType());
   if (target.isNull() || target.isConstQualified()) return;
@@ -198,7 +203,8 @@ std::string Catalog::makeKey(const NamedDecl& declaration) {
                         variable->getType()->isArithmeticType() && !isOnDevice(*variable) &&
                         variable->getInit() && !variable->getInit()->isValueDependent() &&
                         variable->evaluateValue();
-  if (constant) return key + "=" + variable->evaluateValue()->getAsString(context, variable->getType());
+  if (constant)
+    return key + "=" + variable->evaluateValue()->getAsString(context, variable->getType());
   return key + "@" + std::to_string(units_.at(&context));
 }
 
@@ -208,16 +214,18 @@ const FunctionDecl& Catalog::definitionOf(const FunctionDecl& function) {
   const std::string& key = keyOf(function);
   if (own) definitions_.emplace(key, own);
   const auto found = definitions_.find(key);
-  return found == definitions_.end() ? *function.getFirstDecl() : *cast<FunctionDecl>(found->second);
+  return found == definitions_.end() ? *function.getFirstDecl()
+                                     : *cast<FunctionDecl>(found->second);
 }
 
 const VarDecl& Catalog::definitionOf(const VarDecl& variable) {
-  if (variable.isLocalVarDeclOrParm() && !variable.isLocalExternDecl()) return variable;
+  if (variable.isLocalVarDeclOrParm() && !variable.isLocalExternDecl())
+    return *variable.getFirstDecl();
   const VarDecl* own = variable.getInitializingDeclaration();
   const std::string& key = keyOf(variable);
   if (own) definitions_.emplace(key, own);
   const auto found = definitions_.find(key);
-  return found == definitions_.end() ? variable : *cast<VarDecl>(found->second);
+  return found == definitions_.end() ? *variable.getFirstDecl() : *cast<VarDecl>(found->second);
 }
 
 const std::vector<const NamedDecl*>& Catalog::usesOf(const NamedDecl& definition) {
@@ -247,7 +255,9 @@ void Catalog::note(const Stmt& node, Direct& direct) {
   Effects& effects = direct.effects;
   const auto* expression = dyn_cast<Expr>(&node);
   if (!expression || expression->getType().isNull() || expression->isTypeDependent()) return;
-  if (expression->isLValue() && !expression->getType()->isFunctionType()) {
+  const std::optional<Call> call = asCall(node);
+  if (expression->isLValue() && !expression->getType()->isFunctionType() && !isa<FullExpr>(node) &&
+      (!call || isAccessor(*call))) {
     const Root root = rootOf(expression);
     const bool constant = root.variable && root.variable->getType().isConstQualified();
     const bool named = root.isLocal() || root.self || root.temporary || root.unknown;
@@ -262,10 +272,10 @@ void Catalog::note(const Stmt& node, Direct& direct) {
     if (binary->isAssignmentOp()) noteWrite(binary->getLHS(), effects);
   } else if (const auto* unary = dyn_cast<UnaryOperator>(&node)) {
     if (unary->isIncrementDecrementOp()) noteWrite(unary->getSubExpr(), effects);
-  } else if (const std::optional<Call> call = asCall(node)) {
+  } else if (call) {
     noteCall(*call, direct);
   } else if (isa<CallExpr>(node)) {
-    effects.written.addEverything();
+    noteUnknown(effects);
   }
   effects.ends |= isa<CXXThrowExpr>(node);
 }
@@ -275,12 +285,13 @@ void Catalog::noteCall(const Call& call, Direct& direct) {
   if (call.callee->isTemplated()) return;
   const FunctionDecl& callee = definitionOf(*call.callee);
   const bool seen = isUsers(callee) && runsOnHost(callee) && !callee.isTrivial();
-  if (seen && !callee.hasBody()) effects.written.addEverything();
+  if (seen && !callee.hasBody()) noteUnknown(effects);
   if (seen) direct.callees.insert(&callee);
   effects.ends |= callee.isNoReturn();
 
   const std::string name = call.name();
-  const bool computes = isMathFunction(name) || isMathFunction(StringRef(name).drop_back());
+  const bool computes = name.starts_with("make_") || isMathFunction(name) ||
+                        isMathFunction(StringRef(name).drop_back());
   const bool isCall = callee.isExternC() || isFromToolkit(callee) || !runsOnHost(callee);
   effects.acts |= !seen && !computes && !isa<CXXMethodDecl>(callee) && isCall;
   effects.acts |= !seen && isAmong(name, "operator<< now");
@@ -288,11 +299,14 @@ void Catalog::noteCall(const Call& call, Direct& direct) {
   const auto* method = dyn_cast<CXXMethodDecl>(&callee);
   if (call.object && method && !method->isConst() && !isAccessor(call) &&
       !(seen && isObject(call.objectType()))) {
-    if (!call.object->getType()->isPointerType()) noteWrite(call.object, effects);
-    else effects.written.add(call.objectType());
+    if (!call.object->getType()->isPointerType())
+      noteWrite(call.object, effects);
+    else
+      effects.written.add(call.objectType());
   }
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
-    if (index < callee.getNumParams() && isMutableReference(callee.getParamDecl(index)->getType())) {
+    if (index < callee.getNumParams() &&
+        isMutableReference(callee.getParamDecl(index)->getType())) {
       noteWrite(argument, effects);
     }
     if (!seen) notePointer(argument, effects);

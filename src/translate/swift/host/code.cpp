@@ -29,7 +29,8 @@ constexpr std::string_view supportNames =
     "UInt8 UniquePointer UnsafeBufferPointer UnsafeMutablePointer UnsafeMutableRawPointer "
     "UnsafePointer UnsafeRawPointer Vector Void asciiCode assigning cString checkLayout "
     "checkLayouts fatalError persistent postIncrement preIncrement programMain rawPointer "
-    "reinterpret sizeOf zeroed Algorithm Extent CompiledKernel GPUError CxxOriginal Program";
+    "reinterpret sizeOf zeroed Algorithm Extent CompiledKernel GPUError CxxOriginal randomNumber "
+    "seedRandomNumbers clockTicks Program";
 
 Binding bindingOf(const std::string& operation) {
   if (isAmong(operation, "<< >>")) return Binding::Shift;
@@ -65,7 +66,8 @@ size_t breakIn(std::string_view line) {
     const bool opens = c == '(' && i > start && llvm::isAlnum(line[i - 1]) && rest[0] != ')';
     if (!beforeOperator && !afterComma && !opens) continue;
     const bool multiplies = beforeOperator && rest[0] == '*';
-    const int cost = 4 * depth + (opens ? 3 : beforeOperator + multiplies + (i < start + 30 ? 4 : 0));
+    const int cost =
+        4 * depth + (opens ? 3 : beforeOperator + multiplies + (i < start + 30 ? 4 : 0));
     if (best == 0 || cost <= bestCost) {
       best = i + opens;
       bestCost = cost;

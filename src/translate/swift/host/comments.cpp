@@ -16,8 +16,10 @@ std::string asLines(StringRef comment) {
   for (StringRef line : llvm::split(comment, '\n')) {
     line = line.trim();
     if (block && line.consume_front("*")) line = line.ltrim();
-    if (line.consume_front("///<")) result += "//";
-    else if (!line.starts_with("//")) result += line.empty() ? "//" : "// ";
+    if (line.consume_front("///<"))
+      result += "//";
+    else if (!line.starts_with("//"))
+      result += line.empty() ? "//" : "// ";
     result += line.str() + "\n";
   }
   return result;
@@ -62,7 +64,8 @@ bool Comments::startsLine(unsigned offset) const {
 std::string Comments::around(SourceRange range, const std::string& text) const {
   // What precedes a declaration on its line, such as `static`, is not always in its range.
   unsigned begin = text_.take_front(offsetOf(range.getBegin())).rfind('\n') + 1;
-  while (text_.take_front(begin).ends_with("\\\n")) begin = text_.take_front(begin - 1).rfind('\n') + 1;
+  while (text_.take_front(begin).ends_with("\\\n"))
+    begin = text_.take_front(begin - 1).rfind('\n') + 1;
   std::string above;
   for (const Comment& comment : llvm::reverse(comments_)) {
     if (comment.end > begin) continue;

@@ -1,4 +1,4 @@
-// Decides which of the program's functions and variables are Swift, and puts the module together.
+// Decides which of the program's functions and variables are Swift.
 #include "translate/swift/host/host.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -47,8 +47,6 @@ class Translator {
   void keepInCxx(const NamedDecl& declaration);
   bool canForward(const FunctionDecl& function);
   void shareStreams();
-  Files assemble();
-  std::string entryPoint(const FunctionDecl& main);
   void report();
 
   Module module_;
@@ -77,7 +75,8 @@ void Translator::survey() {
     };
     if (function) module_.catches |= anyNode(function->getBody(), llvm::IsaPred<CXXTryStmt>);
     if (!declaration->getLangOpts().CPlusPlus) keep("is in a C file");
-    const bool repeated = function && (function->isInlined() || function->isTemplateInstantiation());
+    const bool repeated =
+        function && (function->isInlined() || function->isTemplateInstantiation());
     if (bridge_.isPrecompiled(declaration->getASTContext()) && !repeated) {
       keep("is in a file that is precompiled");
     }
@@ -85,7 +84,8 @@ void Translator::survey() {
       keep("runs outside main");
     }
     if (function && function->isMain()) {
-      if (const auto obstacle = Bridge::obstacleToMoving(*function)) keep("cannot be replaced: " + *obstacle);
+      if (const auto obstacle = Bridge::obstacleToMoving(*function))
+        keep("cannot be replaced: " + *obstacle);
     }
   }
 }
@@ -107,7 +107,8 @@ void Translator::nameLaunchers() {
   const auto spell = [&](const ValueDecl& declaration, QualType type) {
     if (std::string spelled = launcherType(type); !spelled.empty()) return spelled;
     const ASTContext& context = declaration.getASTContext();
-    const uint64_t size = type->isIncompleteType() ? 1 : context.getTypeSizeInChars(type).getQuantity();
+    const uint64_t size =
+        type->isIncompleteType() ? 1 : context.getTypeSizeInChars(type).getQuantity();
     module_.draft.fixedArrays.insert(size);
     return fixedArrayName(size) + "<UInt8>";
   };
@@ -115,8 +116,10 @@ void Translator::nameLaunchers() {
     Launcher launcher = {.name = identifier(kernel.name)};
     std::set<std::string> taken = {"launch", "arguments"};
     for (const ParmVarDecl* parameter : kernel.function->parameters()) {
-      const std::string name = identifier(parameter->getIdentifier() ? parameter->getName() : "unnamed");
-      launcher.parameters.push_back({*taken.insert(unusedName(name, taken)).first, spell(*parameter, parameter->getType())});
+      const std::string name =
+          identifier(parameter->getIdentifier() ? parameter->getName() : "unnamed");
+      launcher.parameters.push_back(
+          {*taken.insert(unusedName(name, taken)).first, spell(*parameter, parameter->getType())});
     }
     module_.launchers[module_.catalog.keyOf(*kernel.function)] = launcher;
     code_.launchers.push_back(std::move(launcher));
@@ -126,9 +129,11 @@ void Translator::nameLaunchers() {
   for (const VarDecl* variable : device_.variables) {
     const auto [entry, isNew] = module_.symbols.try_emplace(module_.catalog.keyOf(*variable));
     if (isNew) {
-      std::string type = spell(*variable, innermost(variable->getType()));
+      std::string type = launcherType(innermost(variable->getType()));
+      if (type.empty()) type = "UInt8";
       if (type.ends_with('!')) type.back() = '?';
-      entry->second = {*taken.insert(unusedName(identifier(variable->getName()), taken)).first, type};
+      entry->second = {*taken.insert(unusedName(identifier(variable->getName()), taken)).first,
+                       type};
     }
     code_.symbols.push_back(entry->second);
   }
@@ -139,7 +144,7 @@ void Translator::write(const NamedDecl& declaration) {
   std::string text;
   try {
     if (const auto* function = dyn_cast<FunctionDecl>(&declaration)) {
-      const bool stays = module_.whyCxx(*function) || !function->hasBody();
+      const bool stays = module_.staysCxx(*function);
       text = stays ? writer.import(*function) : writer.function(*function);
     } else if (const auto* variable = dyn_cast<VarDecl>(&declaration)) {
       text = writer.global(*variable);
@@ -161,7 +166,7 @@ void Translator::write(const NamedDecl& declaration) {
   if (commented == text) commented = module_.withComments(*first, text);
   const RecordDecl* parent = parentOf(declaration);
   module_.draft.items[module_.catalog.keyOf(declaration)] = {
-      module_.placeOf(parent ? *first : declaration), commented,
+      isUsers(declaration) ? module_.placeOf(parent ? *first : declaration) : Place(), commented,
       parent ? module_.catalog.keyOf(*parent) : ""};
 }
 
@@ -172,8 +177,9 @@ void Translator::round() {
   for (const NamedDecl* declaration : reachable_) {
     const auto* variable = dyn_cast<VarDecl>(declaration);
     // A global that nothing uses still matters if making or destroying it runs code.
-    const bool runs = variable && isUsers(*variable) && variable->getInit() &&
-                      (!variable->hasConstantInitialization() || hasUserDestructor(variable->getType()));
+    const bool runs =
+        variable && isUsers(*variable) && variable->getInit() &&
+        (!variable->hasConstantInitialization() || hasUserDestructor(variable->getType()));
     if (module_.whyCxx(*declaration) || (!runs && !isWritten(*declaration))) continue;
     try {
       module_.require(*declaration);
@@ -181,7 +187,8 @@ void Translator::round() {
       module_.keepCxx(*declaration, {module_.placeOf(*declaration), refusal.what});
     }
   }
-  for (std::deque<const NamedDecl*>& wanted = module_.draft.wanted; !wanted.empty(); wanted.pop_front()) {
+  for (std::deque<const NamedDecl*>& wanted = module_.draft.wanted; !wanted.empty();
+       wanted.pop_front()) {
     write(*wanted.front());
   }
 }
@@ -192,7 +199,8 @@ bool Translator::canForward(const FunctionDecl& function) {
     return true;
   } catch (const Unsupported& refusal) {
     if (!module_.draft.called.contains(module_.catalog.keyOf(function))) {
-      module_.keepCxx(function, {module_.placeOf(function), "is called only by C++, and " + refusal.what});
+      module_.keepCxx(function,
+                      {module_.placeOf(function), "is called only by C++, and " + refusal.what});
     }
     return false;
   }
@@ -202,8 +210,10 @@ bool Translator::canForward(const FunctionDecl& function) {
 void Translator::keepInCxx(const NamedDecl& declaration) {
   const auto* function = dyn_cast<FunctionDecl>(&declaration);
   if (inCxx_.contains(&declaration) || (function && forwarded_.contains(function))) return;
-  const bool offered = isUsers(declaration) && (!function || (function->hasBody() && !function->isInlined()));
-  if (offered && (function || !cast<VarDecl>(declaration).getType().isConstQualified() || declaration.isExternallyVisible())) {
+  const bool offered =
+      isUsers(declaration) && (!function || (function->hasBody() && !function->isInlined()));
+  if (offered && (function || !cast<VarDecl>(declaration).getType().isConstQualified() ||
+                  declaration.isExternallyVisible())) {
     code_.cxxUnits.insert(&declaration.getASTContext());
   }
   if (!module_.whyCxx(declaration)) {
@@ -211,7 +221,8 @@ void Translator::keepInCxx(const NamedDecl& declaration) {
       forwarded_.insert(function);
       return;
     }
-    if (!function && isUsers(declaration) && !cast<VarDecl>(declaration).getType().isConstant(declaration.getASTContext())) {
+    if (!function && isUsers(declaration) &&
+        !cast<VarDecl>(declaration).getType().isConstant(declaration.getASTContext())) {
       module_.keepCxx(declaration, {module_.placeOf(declaration), "is shared with C++"});
     }
   }
@@ -221,7 +232,9 @@ void Translator::keepInCxx(const NamedDecl& declaration) {
 
 /// C++ and Swift each have their own std::cout, which shows once its format is changed.
 void Translator::shareStreams() {
-  const auto isStream = [](const NamedDecl* use) { return !isUsers(*use) && isAmong(use->getNameAsString(), "cout cerr clog"); };
+  const auto isStream = [](const NamedDecl* use) {
+    return !isUsers(*use) && isAmong(use->getNameAsString(), "cout cerr clog");
+  };
   const auto formats = [](const NamedDecl* use) {
     const std::string name = use->getNameAsString();
     return (isManipulator(name) && !isAmong(name, "endl flush")) ||
@@ -230,12 +243,14 @@ void Translator::shareStreams() {
   const auto usesAny = [&](const NamedDecl* user, auto test) {
     return isUsers(*user) && llvm::any_of(module_.catalog.usesOf(*user), test);
   };
-  if (llvm::none_of(inCxx_, isStream) || llvm::none_of(reachable_, [&](const NamedDecl* user) { return usesAny(user, formats); })) {
+  if (llvm::none_of(inCxx_, isStream) ||
+      llvm::none_of(reachable_, [&](const NamedDecl* user) { return usesAny(user, formats); })) {
     return;
   }
   for (const NamedDecl* user : reachable_) {
     if (isWritten(*user) && usesAny(user, isStream)) {
-      module_.keepCxx(*user, {module_.placeOf(*user), "shares the format of a standard stream with C++"});
+      module_.keepCxx(*user,
+                      {module_.placeOf(*user), "shares the format of a standard stream with C++"});
     }
   }
 }
@@ -245,7 +260,9 @@ void Translator::divide() {
   forwarded_.clear();
   code_.cxxUnits.clear();
   for (const auto& [key, declaration] : module_.draft.required) {
-    if (isa<FunctionDecl, VarDecl>(declaration) && module_.whyCxx(*declaration)) {
+    const auto* function = dyn_cast<FunctionDecl>(declaration);
+    if (function ? module_.staysCxx(*function)
+                 : isa<VarDecl>(declaration) && module_.whyCxx(*declaration)) {
       keepInCxx(*declaration);
       code_.cxxUnits.insert(&declaration->getASTContext());
     }
@@ -255,96 +272,38 @@ void Translator::divide() {
     units = code_.cxxUnits.size();
     for (const NamedDecl* root : module_.catalog.roots()) {
       const auto* function = dyn_cast<FunctionDecl>(root);
-      const bool remains = code_.cxxUnits.contains(&root->getASTContext()) &&
-                           (function ? !isMovable(*function)
-                                     : !module_.catalog.usesOf(*root).empty());
-      if (module_.whyCxx(*root) || remains) keepInCxx(*root);
+      const bool compiled = code_.cxxUnits.contains(&root->getASTContext());
+      if (module_.whyCxx(*root) || (compiled && function && !isMovable(*function))) {
+        keepInCxx(*root);
+      } else if (compiled && !function) {
+        for (const NamedDecl* use : module_.catalog.usesOf(*root)) keepInCxx(*use);
+      }
     }
   }
   shareStreams();
 }
 
-std::string Translator::entryPoint(const FunctionDecl& main) {
-  const std::string arguments = main.getNumParams() == 0   ? ""
-                                : main.getNumParams() == 1 ? "CommandLine.argc"
-                                                           : "CommandLine.argc, CommandLine.unsafeArgv";
-  const std::string call = "programMain(" + arguments + ")";
-  const std::string exit = module_.isGlobalName("exit") ? "MetalCompute.exit(" : "exit(";
-  const std::string lines = module_.throws(main)
-                                ? "do {\n    " + exit + "try " + call + ")\n} catch {\n    Cxx.terminate(error)\n}\n"
-                                : exit + call + ")\n";
-  return "\n@main\n" + braces("enum Program", braces("static func main()", lines));
-}
-
-Files Translator::assemble() {
-  std::map<std::string, Item>& items = module_.draft.items;
-  // A header's declarations come before those of the source file with the same name.
-  const auto inOrder = [&](const std::string& parent) {
-    std::vector<const Item*> chosen;
-    for (const auto& [key, item] : items) {
-      if (item.parent == parent) chosen.push_back(&item);
-    }
-    const auto rank = [](const Item* item) {
-      const StringRef file = item->place.file;
-      return std::tuple(file.rsplit('.').second.count('h') == 0, item->place, item->text);
-    };
-    std::ranges::sort(chosen, {}, rank);
-    return chosen;
-  };
-
-  std::set<std::string> checks;
-  for (const auto& [key, declaration] : module_.draft.required) {
-    const auto* record = dyn_cast<RecordDecl>(declaration);
-    if (!record) continue;
-    std::string members;
-    bool hasInit = false;
-    for (const Item* member : inOrder(key)) {
-      members += "\n" + member->text;
-      hasInit |= member->text.starts_with("init(") || StringRef(member->text).contains("\ninit(");
-    }
-    Writer writer(module_, *record);
-    items[key] = {isUsers(*record) ? module_.placeOf(*record) : Place(),
-                  module_.withComments(*record, writer.record(*record, members, hasInit))};
-    if (module_.isExact(record->getASTContext().getCanonicalTagType(record))) checks.insert(writer.layoutCheck(*record));
-  }
-
-  const std::string layouts = "Module+Layouts.swift";
-  Files files = {{layouts, "\n/// Kernels and copies rely on each struct having the layout that it has in C++.\n" +
-                               braces("func checkLayouts()", join({checks.begin(), checks.end()}, ""))}};
-  for (const uint64_t count : module_.draft.fixedArrays) files[layouts] += "\n" + fixedArrayDeclaration(count);
-  std::map<std::string, std::set<std::string>> sources;
-  for (const Item* item : inOrder("")) {
-    const std::string path = item->place.file.empty() ? layouts : swiftFileFor(item->place.file);
-    std::string& text = files[path];
-    const auto isConstant = [](StringRef lines) { return lines.count('\n') == 1 && (lines.starts_with("let ") || lines.starts_with("var ")); };
-    const StringRef previous = StringRef(text).substr(StringRef(text).drop_back(!text.empty()).rfind('\n') + 1);
-    text += (isConstant(item->text) && isConstant(previous) ? "" : "\n") + item->text;
-    sources[path].insert(item->place.file);
-  }
-  for (const NamedDecl* root : module_.catalog.roots()) {
-    const auto* function = dyn_cast<FunctionDecl>(root);
-    if (!function || !function->isMain() || module_.whyCxx(*function)) continue;
-    code_.hasMain = true;
-    files[swiftFileFor(module_.placeOf(*function).file)] += entryPoint(*function);
-  }
-  for (auto& [path, text] : files) {
-    std::string heading;
-    for (const std::string& source : sources[path]) {
-      if (const auto found = module_.headings().find(source); found != module_.headings().end()) heading += found->second;
-    }
-    text = wrapLines(heading + "import MetalCompute\n" + text);
-  }
-  return files;
-}
-
 void Translator::report() {
+  for (const auto& [key, declaration] : module_.draft.required) {
+    if (!isa<FunctionDecl>(declaration) || isUsers(*declaration)) continue;
+    const auto calls = [&](const NamedDecl* user) {
+      return isWritten(*user) && llvm::is_contained(module_.catalog.usesOf(*user), declaration);
+    };
+    for (const NamedDecl* user : llvm::make_filter_range(reachable_, calls)) {
+      code_.findings.push_back({module_.placeOf(*user), Finding::Kind::Emulated,
+                                nameOf(*declaration),
+                                "has no counterpart in Swift, which calls it in C++"});
+    }
+  }
   for (const NamedDecl* declaration : reachable_) {
     const Reason* reason = module_.whyCxx(*declaration);
     const bool isVariable = isa<VarDecl>(declaration) && isUsers(*declaration);
     if (!isWritten(*declaration) && !(isVariable && reason)) continue;
-    Finding finding = {module_.placeOf(*declaration), Finding::Kind::Mapped, nameOf(*declaration), "is Swift"};
+    Finding finding = {module_.placeOf(*declaration), Finding::Kind::Mapped, nameOf(*declaration),
+                       "is Swift"};
     if (reason) {
-      finding = {reason->place, Finding::Kind::Emulated, finding.subject, "stays C++, because it " + reason->what};
+      finding = {reason->place, Finding::Kind::Emulated, finding.subject,
+                 "stays C++, because it " + reason->what};
     } else if (inCxx_.contains(declaration)) {
       finding.message += ", and C++ keeps a copy for its own calls";
     }
@@ -369,7 +328,13 @@ HostCode Translator::run() {
       bridge_.moveToSwift(*function);
     }
   }
-  code_.files = assemble();
+  const FunctionDecl* main = nullptr;
+  for (const NamedDecl* root : module_.catalog.roots()) {
+    const auto* function = dyn_cast<FunctionDecl>(root);
+    if (function && function->isMain() && !module_.whyCxx(*function)) main = function;
+  }
+  code_.hasMain = main != nullptr;
+  code_.files = assemble(module_, main);
   report();
   return std::move(code_);
 }

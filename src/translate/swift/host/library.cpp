@@ -1,6 +1,4 @@
 // The C++ standard library, as calls of its counterparts in support/MetalCompute/Language.
-#include <numeric>
-
 #include "translate/swift/host/writer.h"
 
 namespace smelt::translate::swift {
@@ -14,7 +12,8 @@ namespace {
 /// the same class; m, one that is moved; f, a lambda; ?, anything.
 ///
 /// In `swift` and `address`, $s is the object, $w the object as something to assign to, $T the type
-/// of the result, and $D a default element. The others take the number of an argument:
+/// of the result, $D a default element, and $A and $L the start and length of a std::array.
+/// The others take the number of an argument:
 ///   $v  its value          $t  the same, with its type settled     $p  the same, before a dot
 ///   $i  as an Int          $x  as a subscript                      $e  as an element to keep
 ///   $l  as a closure       $c  as C takes it                       $f  as CUDA's flags
@@ -34,7 +33,7 @@ constexpr Entry entries[] = {
     {"vector unique_ptr", "init", "m", "$T(moving: $v0)"},
     {"vector", "init", "o", "$C$p0.duplicate()"},
     {"string path", "init", "t", "$T($v0)"},
-    {"string", "init", "tn", "$T($v0, count: $i1)"},
+    {"string", "init", "in", "$T($v0, count: $i1)"},
     {"vector", "init", "n", "$T(repeating: $D, count: $i0)"},
     {"vector string", "init", "n?", "$C$T(repeating: $v1, count: $i0)"},
     {"vector string", "init", "l", "$C$T($v0)"},
@@ -54,6 +53,7 @@ constexpr Entry entries[] = {
     {"vector string", "data begin cbegin", "", "$s.start"},
     {"vector string", "end cend", "", "$s.end"},
     {"vector string", "push_back", "?", "$s.append($e0)"},
+    {"vector", "emplace_back", "?", "$P$s.append($=0)"},
     {"vector string", "pop_back", "", "$s.removeLast()"},
     {"vector string", "clear", "", "$s.removeAll()"},
     {"vector string", "reserve", "n", "$s.reserveCapacity($i0)"},
@@ -86,6 +86,10 @@ constexpr Entry entries[] = {
     {"ostream", "precision", "n", "$s.setPrecision($i0)"},
     {"ostream", "write", "tn", "$s.write(bytes: $t0, count: $i1)"},
 
+    {"array", "operator[]", "n", "$s[$x0]", "$A.advanced(by: $i0)"},
+    {"array", "data begin cbegin", "", "$A"},
+    {"array", "end cend", "", "$A.advanced(by: $L)"},
+    {"array", "size", "", "UInt($L)"},
     {"optional", "init", "", "$T.none"},
     {"optional", "has_value conversion", "", "($s != nil)"},
     {"optional", "operator*", "", "$s!"},
@@ -127,14 +131,8 @@ constexpr Entry entries[] = {
     {"", "all_of", "iif", "$PAlgorithm.all($t0, $t1, satisfy: $l2)"},
     {"", "any_of", "iif", "$PAlgorithm.any($t0, $t1, satisfies: $l2)"},
 };
-// clang-format on
 
-bool isText(QualType type) {
-  if (type->isPointerType()) type = pointee(type);
-  return type->isSpecificBuiltinType(BuiltinType::Char_S) ||
-         innermost(type)->isSpecificBuiltinType(BuiltinType::Char_S) ||
-         isAmong(libraryClass(type), "string path");
-}
+// clang-format on
 
 bool hasShape(const Expr& argument, char letter, const std::string& owner) {
   const QualType type = argument.getType();
@@ -159,15 +157,8 @@ bool hasShape(const Expr& argument, char letter, const std::string& owner) {
   }
 }
 
-std::string classOf(const Call& call) {
-  const auto* method = dyn_cast<CXXMethodDecl>(call.callee);
-  if (!method) return "";
-  const std::string name = libraryClass(call.object ? call.objectType() : call.whole->getType());
-  return name.empty() ? "?" : name;
-}
-
 const Entry* entryFor(const Call& call) {
-  const std::string owner = classOf(call);
+  const std::string owner = call.owner();
   for (const Entry& entry : entries) {
     if (!isAmong(call.name(), entry.names) || entry.shape.size() != call.arguments.size() ||
         !isAmong(owner, entry.classes)) {
@@ -190,10 +181,7 @@ QualType elementOf(const Call& call) {
   return first.isNull() ? call.whole->getType() : first;
 }
 
-bool isTime(QualType type) { return isAmong(libraryClass(type), "duration time_point"); }
-
 }  // namespace
-
 
 void Writer::requireDuplicable(QualType type) {
   if (!isObject(type) || isAmong(libraryClass(type), "string path")) return;
@@ -206,7 +194,8 @@ Code Writer::owned(const Expr* expression) {
   const Saved keeps(keepsTemporaries_, false);
   if (!isObject(type) || isTemporary(expression)) return value(expression);
   requireDuplicable(type);
-  if (expression->isXValue()) return {module_.spell(type) + "(moving: " + value(expression).text + ")"};
+  if (expression->isXValue())
+    return {module_.spell(type) + "(moving: " + value(expression).text + ")"};
   return {value(expression).receiver() + ".duplicate()"};
 }
 
@@ -242,9 +231,13 @@ std::string Writer::placeholder(char kind, size_t position, const Call& call) {
       const Code name = closure(argument, "");
       const CXXMethodDecl& lambda = *type->getAsCXXRecordDecl()->getLambdaCallOperator();
       const std::string element = module_.spell(elementOf(call));
-      const auto takesElement = [&](const ParmVarDecl* one) { return module_.spell(one->getType()) == element; };
+      const auto takesElement = [&](const ParmVarDecl* one) {
+        return module_.spell(one->getType()) == element;
+      };
       const std::string result = lambda.getNumParams() == 0 ? element : "Bool";
-      if (!llvm::all_of(lambda.parameters(), takesElement) || module_.spell(lambda.getReturnType()) != result) break;
+      if (!llvm::all_of(lambda.parameters(), takesElement) ||
+          module_.spell(lambda.getReturnType()) != result)
+        break;
       module_.spell(type);
       return name.text;
     }
@@ -254,42 +247,17 @@ std::string Writer::placeholder(char kind, size_t position, const Call& call) {
   refuse("has " + call.name() + " convert its elements");
 }
 
-std::string Writer::cudaPlaceholder(char kind, const Expr* argument, const Call& call) {
-  const Expr* plain = uncast(argument);
-  if (kind == 'k') return "Kernels." + module_.launcherOf(plain).name + "Kernel.handle";
-  if (kind == 'y') {
-    const VarDecl* named = variableIn(plain);
-    const auto symbol = named && isOnDevice(*named) && (plain->isGLValue() || named->getType()->isArrayType())
-                            ? module_.symbols.find(module_.catalog.keyOf(*named))
-                            : module_.symbols.end();
-    if (symbol == module_.symbols.end()) refuse("gives " + call.name() + " a symbol that is not a variable's name");
-    return "Symbols." + symbol->second.name;
-  }
-  if (kind == 'f') {
-    const Interval flags = boundsOf(argument);
-    const bool forStream = call.name().starts_with("cudaStream");
-    if (flags.high == 0) return "[]";
-    if (flags.low == 1 && flags.high == 1) return forStream ? ".nonBlocking" : ".blockingSync";
-    if (flags.low == 2 && flags.high == 2 && !forStream) return ".disableTiming";
-    return ".init(rawValue: " + value(argument).text + ")";
-  }
-  const QualType written = pointee(plain->getType());
-  const bool allocates = call.name().starts_with("cudaMalloc");
-  if (allocates ? written.isNull() || !module_.spell(written).starts_with("Unsafe") : plain != bare(argument)) {
-    refuse("gives " + call.name() + " a " + nameOf(plain->getType()));
-  }
-  module_.requireExact(written);
-  const Expr* lvalue = addressed(plain);
-  return "&" + (lvalue ? target(lvalue) : dereference(typedValue(plain), written)).text;
-}
-
 /// Besides the placeholders, $! says that the call may throw, and others say what the elements
 /// must be: $C, possible to copy; $P, plain and of one type; $N, numbers.
 Code Writer::fill(std::string_view pattern, const Call& call) {
   // The object comes first and the arguments in order, whatever the order in Swift.
   std::string self;
-  if (pattern.find("$w") != std::string_view::npos) self = target(call.object).text;
-  else if (call.object) self = typedValue(call.object).receiver();
+  if (call.object && call.object->getType()->isPointerType()) {
+    self = dereference(value(call.object), call.objectType()).receiver();
+  } else if (call.object) {
+    self = pattern.find("$w") == std::string_view::npos ? typedValue(call.object).receiver()
+                                                        : target(call.object).text;
+  }
   std::string text;
   for (size_t i = 0; i < pattern.size(); ++i) {
     if (pattern[i] != '$') {
@@ -301,6 +269,10 @@ Code Writer::fill(std::string_view pattern, const Call& call) {
       text += self;
     } else if (kind == 'T') {
       text += module_.spell(call.whole->getType());
+    } else if (kind == 'A') {
+      text += elementsAt(call.object).text;
+    } else if (kind == 'L') {
+      text += std::to_string(elementCount(arrayIn(call.objectType())));
     } else if (kind == 'D') {
       text += defaultValue(elementOf(call)).text;
     } else if (kind == '!') {
@@ -313,7 +285,8 @@ Code Writer::fill(std::string_view pattern, const Call& call) {
         const QualType other = pointee(argument->getType());
         return !other.isNull() && module_.spell(other) != module_.spell(element);
       };
-      const bool number = element->isArithmeticType() && element->isBuiltinType() && !element->isBooleanType();
+      const bool number =
+          element->isArithmeticType() && element->isBuiltinType() && !element->isBooleanType();
       if (isObject(element) || element->isArrayType() || (kind == 'N' && !number) ||
           llvm::any_of(call.arguments, differs)) {
         refuse("calls std::" + call.name() + " for " + nameOf(element));
@@ -325,9 +298,29 @@ Code Writer::fill(std::string_view pattern, const Call& call) {
   return {text};
 }
 
+/// A function that has no counterpart here is called across the bridge, if it is a simple one.
+Code Writer::foreignCall(const Call& call) {
+  const FunctionDecl& callee = module_.catalog.definitionOf(*call.callee);
+  const bool isSimple = isa<CXXMethodDecl>(callee) ||
+                        (!callee.isTemplateInstantiation() && !callee.isOverloadedOperator());
+  const bool needsFrame = callee.hasAttr<ReturnsTwiceAttr>() ||
+                          isAmong(call.name(), "alloca longjmp") ||
+                          call.name().starts_with("__builtin");
+  bool crosses = isSimple && !needsFrame && !callee.getReturnType()->isReferenceType() &&
+                 libraryClass(call.object ? call.objectType() : call.whole->getType()) != "array";
+  try {
+    module_.crossing(callee);
+  } catch (const Unsupported&) {
+    crosses = false;
+  }
+  if (!crosses) refuse("calls " + nameOf(callee));
+  return userCall(call);
+}
+
 Code Writer::libraryCall(const Call& whole, bool wantsAddress) {
   Call call = whole;
-  while (!call.arguments.empty() && isa<CXXDefaultArgExpr>(call.arguments.back())) call.arguments.pop_back();
+  while (!call.arguments.empty() && isa<CXXDefaultArgExpr>(call.arguments.back()))
+    call.arguments.pop_back();
   const std::string name = call.name();
   const QualType type = call.whole->getType();
   if (!call.object && call.arguments.size() == 1 && isAmong(name, "move forward")) {
@@ -337,9 +330,12 @@ Code Writer::libraryCall(const Call& whole, bool wantsAddress) {
     if (std::optional<Code> special = specialCall(call)) return *special;
   }
   const Entry* entry = entryFor(call);
-  if (!entry) refuse("calls " + nameOf(*call.callee));
-  if (wantsAddress && entry->address.empty()) refuse("needs the address of what " + name + " returns");
-  if (name == "data" && isObject(elementOf(call))) refuse("has an array of " + nameOf(elementOf(call)));
+  if (!entry && wantsAddress) refuse("needs the address of what " + name + " returns");
+  if (!entry) return foreignCall(whole);
+  if (wantsAddress && entry->address.empty())
+    refuse("needs the address of what " + name + " returns");
+  if (name == "data" && isObject(elementOf(call)))
+    refuse("has an array of " + nameOf(elementOf(call)));
   if (name == "init" && entry->shape == "ii") {
     const QualType from = pointee(call.arguments[0]->getType());
     const QualType to = elementOf(call);
@@ -353,238 +349,12 @@ Code Writer::libraryCall(const Call& whole, bool wantsAddress) {
     refuse("fills a vector with a value that changes its size");
   }
   Code code = fill(wantsAddress ? entry->address : entry->swift, call);
-  code.optional = !wantsAddress && call.whole->isGLValue() && type->isPointerType() && handleName(type).empty();
-  code.discardable = isAmong(name, "operator= assign operator+= append flush write precision erase copy fill_n create_directories");
+  code.optional =
+      !wantsAddress && call.whole->isGLValue() && type->isPointerType() && handleName(type).empty();
+  code.discardable = isAmong(name,
+                             "operator= assign operator+= append flush write precision erase copy "
+                             "fill_n create_directories");
   return code;
-}
-
-Code Writer::ticks(const Expr* expression, QualType to) {
-  const QualType from = expression->getType();
-  const auto [fromSeconds, fromParts] = tickOf(from);
-  const auto [toSeconds, toParts] = tickOf(to);
-  const int64_t divisor = std::gcd(fromSeconds * toParts, fromParts * toSeconds);
-  const int64_t up = fromSeconds * toParts / divisor;
-  const int64_t down = fromParts * toSeconds / divisor;
-  const QualType source = numberOf(from);
-  const QualType result = numberOf(to);
-  QualType common = context_.LongTy;
-  if (result->isFloatingType()) common = result;
-  if (source->isFloatingType() && (common != result || context_.getFloatingTypeOrder(source, result) > 0)) {
-    common = source;
-  }
-  Code code = converted(typedValue(expression), source, common);
-  if (up != 1) code = infix(code, "*", literal(std::to_string(up)));
-  if (down != 1) code = infix(code, "/", literal(std::to_string(down)));
-  return converted(code, common, result);
-}
-
-/// A duration or a time point is its count of ticks.
-std::optional<Code> Writer::chrono(const Call& call) {
-  const QualType type = call.whole->getType();
-  const std::string name = call.name();
-  if (!isTime(type)) return std::nullopt;
-  if (name == "now") {
-    const bool steady = cast<CXXMethodDecl>(call.callee)->getParent()->getName() == "steady_clock";
-    return Code{module_.spell(type) + "(clockTicks(steady: " + (steady ? "true" : "false") +
-                ", perSecond: " + std::to_string(tickOf(type).second) + "))"};
-  }
-  if (isAmong(name, "init duration_cast") && call.arguments.size() == 1) {
-    const Expr* given = call.arguments[0];
-    if (isTime(given->getType())) return ticks(given, type);
-    return converted(typedValue(given), given->getType(), type);
-  }
-  if (isAmong(name, "operator+ operator-") && call.arguments.size() == 2) {
-    const Code left = ticks(call.arguments[0], type);
-    return infix(left, name.substr(8), ticks(call.arguments[1], type));
-  }
-  if (isAmong(name, "operator+= operator-=") && ignored_ == call.whole) {
-    const std::string place = target(call.object).text;
-    return Code{.text = place + " " + name.substr(8) + " " + value(call.arguments[0]).text, .discardable = true};
-  }
-  return std::nullopt;
-}
-
-std::string Writer::streamItem(const Expr* item) {
-  const Expr* inner = bare(item)->IgnoreParenImpCasts();
-  const QualType type = item->getType();
-  if (const auto* named = dyn_cast<DeclRefExpr>(inner); named && isa<FunctionDecl>(named->getDecl())) {
-    const std::string name = named->getDecl()->getNameAsString();
-    if (isUsers(*named->getDecl()) || !isManipulator(name)) refuse("gives a stream " + name);
-    return "Format." + name;
-  }
-  if (const auto* copy = dyn_cast<CXXConstructExpr>(inner); copy && copy->isElidable()) return streamItem(copy->getArg(0));
-  if (const std::optional<Call> call = asCall(*inner);
-      call && !isUsers(*call->callee) && isAmong(call->name(), "setw setprecision setfill")) {
-    return "Format." + call->name() + "(" + value(call->arguments[0]).text + ")";
-  }
-  const bool known = (type->isArithmeticType() && type->isBuiltinType()) || (isText(type) && libraryClass(type) != "path");
-  if (!known) refuse("gives a stream a " + nameOf(type));
-  return printable(item);
-}
-
-/// `stream << a << b` is one call, unless evaluating b must wait until a has been written.
-Code Writer::stream(const Call& call) {
-  const Expr* left = call.object ? call.object : call.arguments[0];
-  const Expr* item = call.arguments.back();
-  const std::optional<Call> earlier = asCall(*bare(left)->IgnoreParenImpCasts());
-  const bool chained = earlier && earlier->name() == "operator<<" && !isUsers(*earlier->callee);
-  std::string text = value(left).receiver();
-  const Effects effects = module_.catalog.effectsOf(item);
-  if (chained && effects.isPure() && effects.locals.empty() && text.ends_with(')')) {
-    text.back() = ',';
-    text += " ";
-  } else {
-    text += ".write(";
-  }
-  return {.text = text + streamItem(item) + ")", .discardable = true};
-}
-
-Code Writer::exception(const Expr* thrown) {
-  const auto* made = thrown ? dyn_cast<CXXConstructExpr>(bare(thrown)) : nullptr;
-  if (made && made->isElidable()) return exception(made->getArg(0));
-  if (!thrown) refuse("throws an exception again");
-  const std::string kind = exceptionKind(thrown->getType());
-  if (kind.empty() || !made || made->getNumArgs() != 1 || !isText(made->getArg(0)->getType())) {
-    refuse("throws a " + nameOf(thrown->getType()));
-  }
-  const Code what = value(made->getArg(0));
-  return {"CxxException(." + kind + ", " + (what.text.starts_with('"') ? what.text : "String(text: " + what.text + ")") + ")"};
-}
-
-Code Writer::uniquePointer(const Call& call) {
-  const QualType type = call.whole->getType();
-  const QualType deleter = typeArgument(type, 1);
-  std::string body = unhidden("free", "MetalCompute") + "($0)";
-  if (libraryClass(deleter) != "default_delete") {
-    // Swift chooses when an object dies, which must not show.
-    const auto frees = [](const NamedDecl* use) { return isAmong(use->getNameAsString(), "cudaFree cudaFreeHost free"); };
-    const CXXRecordDecl* record = deleter->getAsCXXRecordDecl();
-    const FunctionDecl* chosen = nullptr;
-    if (record && record->isEmpty() && record->isTrivial() && !record->isLambda()) {
-      for (const CXXMethodDecl* method : record->methods()) {
-        if (method->getOverloadedOperator() == OO_Call && method->hasBody()) chosen = &module_.catalog.definitionOf(*method);
-      }
-    }
-    if (!chosen || !llvm::all_of(module_.catalog.usesOf(*chosen), frees) || !cast<CXXMethodDecl>(chosen)->isConst()) {
-      refuse("has a unique_ptr whose deleter does more than free memory");
-    }
-    requireCallable(*chosen);
-    body = module_.spell(deleter) + "()." + module_.require(*chosen) + "($0)";
-  }
-  const std::string pointer = call.arguments.empty() ? "nil" : value(call.arguments[0]).text;
-  return {module_.spell(type) + "(" + pointer + ", deleter: { " + body + " })"};
-}
-
-/// What a pattern cannot say.
-std::optional<Code> Writer::specialCall(const Call& call) {
-  const std::string name = call.name();
-  const std::string owner = classOf(call);
-  const QualType type = call.whole->getType();
-  const std::vector<const Expr*>& given = call.arguments;
-  if (std::optional<Code> time = chrono(call)) return time;
-  if (type->isArithmeticType() && !call.object && (given.empty() || name.starts_with("__builtin"))) {
-    if (const Code number = constant(*call.whole); !number.text.empty()) return number;
-  }
-  if (name == "operator<<" && libraryClass(type) == "ostream") return stream(call);
-  if (name == "what" && !exceptionKind(call.objectType()).empty() && variableIn(call.object)) {
-    return Code{temporaries() + ".keep(ByteString(" + variable(*variableIn(call.object)).text + ".what)).cString"};
-  }
-  if (name.starts_with("make_") && isFromToolkit(type)) {
-    std::vector<std::string> lanes;
-    for (const auto [lane, field] : llvm::zip(given, type->getAsRecordDecl()->fields())) {
-      if (!field->getType()->isArithmeticType() || isa<TypedefType>(field->getType())) refuse("calls " + name);
-      lanes.push_back(field->getNameAsString() + ": " + value(lane).text);
-    }
-    return Code{module_.spell(type) + "(" + join(lanes) + ")"};
-  }
-  if (owner == "unique_ptr" && name == "init" && (given.empty() || (given.size() == 1 && !isObject(given[0]->getType())))) {
-    return uniquePointer(call);
-  }
-  if (owner == "ostream" && name == "init" && !given.empty() && type->getAsRecordDecl()->getName() == "basic_ofstream") {
-    if (given.size() > 1 && !isAmong(variableIn(given[1]) ? variableIn(given[1])->getName() : "", "binary out trunc")) {
-      refuse("opens a file in a mode of its own");
-    }
-    return Code{"TextStream(file: " + value(given[0]).text + ")"};
-  }
-  if (owner == "optional" && isAmong(name, "init operator=") && given.size() == 1) {
-    const QualType from = given[0]->getType();
-    const bool empty = libraryClass(from) == "nullopt_t";
-    if (!empty && module_.spell(from) + "?" != module_.spell(type)) return std::nullopt;
-    const Code content = empty ? literal("nil") : value(given[0]);
-    if (name == "init") return Code{.text = content.text, .binding = content.binding, .untyped = true};
-    if (ignored_ == call.whole) return Code{.text = target(call.object).text + " = " + content.text, .discardable = true};
-  }
-  return given.size() == 2 ? pairCall(call) : given.size() == 3 ? rangeCall(call) : std::nullopt;
-}
-
-/// Comparisons, and swaps.
-std::optional<Code> Writer::pairCall(const Call& call) {
-  const std::string name = call.name();
-  const Expr* left = call.arguments[0];
-  const Expr* right = call.arguments[1];
-  const QualType type = left->getType();
-  if (isa<CXXMethodDecl>(call.callee)) return std::nullopt;
-  const std::string sign = name.starts_with("operator") ? name.substr(8) : "";
-  if (libraryClass(type) == "iterator" && libraryClass(right->getType()) == "iterator" && isAmong(sign, "== != < > <= >= -")) {
-    const Code a = value(left);
-    return infix(a, sign, value(right));
-  }
-  if (isAmong(sign, "== != < > <= >=") && isText(type) && isText(right->getType()) && libraryClass(type) != "path") {
-    const Code a = value(left);
-    return infix({"ByteString.compare(" + a.text + ", " + value(right).text + ")"}, sign, literal("0"));
-  }
-  if (isAmong(sign, "== !=") && libraryClass(type) == "vector" && typeArgument(type)->isArithmeticType()) {
-    const Code a = value(left);
-    const Code same = {a.receiver() + ".elementsEqual(" + value(right).text + ")"};
-    return sign == "==" ? same : prefix("!", same);
-  }
-  if (name != "swap" || type->isArrayType()) return std::nullopt;
-  if (isObject(type)) {
-    requireSwappable(type);
-    const Code a = value(left);
-    return Code{a.receiver() + ".swapContents(with: " + value(right).text + ")"};
-  }
-  const Effects effects[] = {module_.catalog.effectsOf(left), module_.catalog.effectsOf(right)};
-  if (ignored_ != call.whole || llvm::any_of(effects, [](const Effects& e) { return !e.isPure() || !e.locals.empty(); })) {
-    refuse("swaps with side effects");
-  }
-  const std::string a = target(left).text;
-  const std::string b = target(right).text;
-  return Code{"(" + a + ", " + b + ") = (" + b + ", " + a + ")"};
-}
-
-void Writer::requireSwappable(QualType type) {
-  const CXXRecordDecl& record = *type->getAsCXXRecordDecl();
-  if (isAmong(libraryClass(type), "vector string path unique_ptr")) return;
-  if (!isUsers(record) || record.hasUserDeclaredCopyConstructor() || record.hasUserDeclaredMoveOperation() ||
-      record.hasUserDeclaredCopyAssignment() || record.hasUserDeclaredDestructor()) {
-    refuse("swaps two of " + nameOf(type) + ", which has its own way to move");
-  }
-  for (const FieldDecl* field : record.fields()) {
-    if (isObject(field->getType())) requireSwappable(field->getType());
-  }
-  module_.mark(Mark::Swapped, record);
-}
-
-/// The algorithms whose arithmetic depends on two types.
-std::optional<Code> Writer::rangeCall(const Call& call) {
-  const std::string name = call.name();
-  const QualType element = pointee(call.arguments[0]->getType());
-  const QualType total = call.arguments[2]->getType();
-  const auto isNumber = [](QualType type) { return type->isBuiltinType() && type->isArithmeticType() && !type->isBooleanType(); };
-  if (!isAmong(name, "accumulate iota") || element.isNull() || !isNumber(element) || !isNumber(total)) return std::nullopt;
-  QualType common = total;
-  if (name == "accumulate" && element->isFloatingType() &&
-      (!total->isFloatingType() || context_.getFloatingTypeOrder(element, total) > 0)) {
-    common = element;
-  }
-  const std::string plus = common->isFloatingType() ? "+" : "&+";
-  const std::string range = fill("($t0, $t1, from: $t2", call).text;
-  if (name == "iota") {
-    return Code{"Algorithm.iota" + range + ", next: { $0 " + plus + " 1 }, as: { " + converted({"$0"}, total, element).text + " })"};
-  }
-  const Code sum = infix(converted({"$0"}, total, common), plus, converted({"$1"}, element, common));
-  return Code{"Algorithm.accumulate" + range + ", with: { " + converted(sum, common, total).text + " })"};
 }
 
 }  // namespace smelt::translate::swift

@@ -33,8 +33,8 @@ std::vector<FileID> expansionsAt(SourceLocation token, bool start, const ASTCont
 
 std::string tokenAt(SourceLocation place, const ASTContext& context) {
   const SourceManager& sources = context.getSourceManager();
-  return Lexer::getSourceText(CharSourceRange::getTokenRange(sources.getSpellingLoc(place)), sources,
-                              context.getLangOpts())
+  return Lexer::getSourceText(CharSourceRange::getTokenRange(sources.getSpellingLoc(place)),
+                              sources, context.getLangOpts())
       .str();
 }
 
@@ -49,9 +49,12 @@ bool comesFirst(const Stmt* code, const Expr& part, const ASTContext& context) {
       code = call->arguments[0];
     } else if (isa<CompoundStmt, DeclStmt, IfStmt>(code) || (expression && !call)) {
       const auto* operation = dyn_cast<BinaryOperator>(code);
-      const bool rightFirst = operation && !operation->isLogicalOp() &&
-                              (operation->isAssignmentOp() || operation->getLHS()->isEvaluatable(context));
-      code = rightFirst ? operation->getRHS() : code->children().empty() ? nullptr : *code->child_begin();
+      const bool rightFirst =
+          operation && !operation->isLogicalOp() &&
+          (operation->isAssignmentOp() || operation->getLHS()->isEvaluatable(context));
+      code = rightFirst                 ? operation->getRHS()
+             : code->children().empty() ? nullptr
+                                        : *code->child_begin();
     } else {
       return false;
     }
@@ -74,14 +77,16 @@ bool isMadeByPreprocessor(const Expr& literal, const SourceManager& sources) {
   if (const auto* text = dyn_cast<StringLiteral>(&literal)) {
     return std::any_of(text->tokloc_begin(), text->tokloc_end(), isMade);
   }
-  return isa<PredefinedExpr>(literal) || (isa<IntegerLiteral>(literal) && isMade(literal.getBeginLoc()));
+  return isa<PredefinedExpr>(literal) ||
+         (isa<IntegerLiteral>(literal) && isMade(literal.getBeginLoc()));
 }
 
 }  // namespace
 
 std::optional<Code> Writer::macroConstant(const Expr& expression) {
   const QualType type = expression.getType();
-  if (!expression.getBeginLoc().isMacroID() || isa<ImplicitCastExpr, FullExpr, MaterializeTemporaryExpr>(expression) ||
+  if (!expression.getBeginLoc().isMacroID() ||
+      isa<ImplicitCastExpr, FullExpr, MaterializeTemporaryExpr>(expression) ||
       !type->isBuiltinType() || !type->isArithmeticType() || !expression.isPRValue()) {
     return std::nullopt;
   }
@@ -97,16 +102,17 @@ std::optional<Code> Writer::macroConstant(const Expr& expression) {
     return isa<SubstNonTypeTemplateParmExpr>(node) ||
            (name && name->getDecl()->getParentFunctionOrMethod());
   };
-  if (!chosen || !expression.isEvaluatable(context_) || anyNode(&expression, isLocal)) return std::nullopt;
+  if (!chosen || !expression.isEvaluatable(context_) || anyNode(&expression, isLocal))
+    return std::nullopt;
 
   const SrcMgr::ExpansionInfo& info = sources_.getSLocEntry(*chosen).getExpansion();
   const std::string name = tokenAt(info.getExpansionLocStart(), context_);
   const SourceLocation definition = info.getSpellingLoc();
   if (sources_.isInSystemHeader(definition) || name.starts_with("__")) {
     static const std::map<std::string, std::string> known = {
-        {"EXIT_SUCCESS", "EXIT_SUCCESS"}, {"EXIT_FAILURE", "EXIT_FAILURE"},
-        {"RAND_MAX", "RAND_MAX"},         {"M_PI", "Double.pi"},
-        {"INT_MAX", "Int32.max"},         {"INT_MIN", "Int32.min"},
+        {"EXIT_SUCCESS", "EXIT_SUCCESS"},  {"EXIT_FAILURE", "EXIT_FAILURE"},
+        {"RAND_MAX", "RAND_MAX"},          {"M_PI", "Double.pi"},
+        {"INT_MAX", "Int32.max"},          {"INT_MIN", "Int32.min"},
         {"FLT_EPSILON", "Float.ulpOfOne"}, {"FLT_MAX", "Float.greatestFiniteMagnitude"}};
     return known.contains(name) ? std::optional(Code{known.at(name)}) : std::nullopt;
   }
@@ -128,7 +134,8 @@ std::optional<Code> Writer::macroConstant(const Expr& expression) {
 }
 
 bool Writer::macroWrote(const Stmt& node) const {
-  return node.getBeginLoc().isValid() && sources_.getFileLoc(node.getBeginLoc()) == expansion_->start;
+  return node.getBeginLoc().isValid() &&
+         sources_.getFileLoc(node.getBeginLoc()) == expansion_->start;
 }
 
 bool Writer::macroDeclares(const VarDecl& variable) const {
@@ -146,18 +153,22 @@ std::optional<Code> Writer::macroParameter(const Expr& expression) {
   const Expr& literal = *bare(&expression)->IgnoreParenImpCasts();
   const bool made = macroWrote(literal) && isMadeByPreprocessor(literal, sources_);
   const Expr& inner = *expression.IgnoreParens();
-  if (!made && anyNode(&literal, [&](const Stmt& node) { return macroWrote(node); })) return std::nullopt;
+  if (!made && anyNode(&literal, [&](const Stmt& node) { return macroWrote(node); }))
+    return std::nullopt;
 
   const auto fileRange = [&](const Stmt& node) {
-    return std::pair(sources_.getFileLoc(node.getBeginLoc()), sources_.getFileLoc(node.getEndLoc()));
+    return std::pair(sources_.getFileLoc(node.getBeginLoc()),
+                     sources_.getFileLoc(node.getEndLoc()));
   };
   int uses = 0;
   forEachNode(expansion_->whole, [&](const Stmt& node) {
-    uses += node.getStmtClass() == literal.getStmtClass() && fileRange(node) == fileRange(literal) &&
+    uses += node.getStmtClass() == literal.getStmtClass() &&
+            fileRange(node) == fileRange(literal) &&
             cast<Expr>(node).getType() == literal.getType();
   });
-  const bool steady = made || expression.isEvaluatable(context_) ||
-                      (variableIn(&inner) && isInvariant(&inner, module_.catalog.effectsOf(expansion_->whole)));
+  const bool steady =
+      made || expression.isEvaluatable(context_) ||
+      (variableIn(&inner) && isInvariant(&inner, module_.catalog.effectsOf(expansion_->whole)));
   const bool eager = steady || (uses == 1 && comesFirst(expansion_->whole, expression, context_));
 
   Code given;
@@ -168,23 +179,32 @@ std::optional<Code> Writer::macroParameter(const Expr& expression) {
     if (tries_ || !prelude_.empty()) refuse("gives a macro an argument that throws");
   }
   const std::string spelled = module_.spell(type);
-  const auto [known, isNew] = expansion_->names.try_emplace(given.text + ":" + spelled + (made ? "" : std::to_string(fileRange(literal).first.getRawEncoding())));
+  const auto [known, isNew] = expansion_->names.try_emplace(
+      given.text + ":" + spelled +
+      (made ? "" : std::to_string(fileRange(literal).first.getRawEncoding())));
   if (isNew) {
     const auto* text = dyn_cast<StringLiteral>(&literal);
     const bool whole = made && (!text || text->getNumConcatenated() == 1);
     const bool isFile = whole && text && makerOf(literal, context_) == "__FILE__";
     const bool isLine = made && isa<IntegerLiteral>(literal);
-    const SourceLocation parameter = sources_.getImmediateExpansionRange(literal.getBeginLoc()).getBegin();
-    const std::string wanted = isFile ? "file" : isLine ? "line" : made ? "text" : tokenAt(parameter, context_);
+    const SourceLocation parameter =
+        sources_.getImmediateExpansionRange(literal.getBeginLoc()).getBegin();
+    const std::string wanted = isFile   ? "file"
+                               : isLine ? "line"
+                               : made   ? "text"
+                                        : tokenAt(parameter, context_);
     // A parameter is visible in the whole function, so no variable of the macro may have its name.
     std::set<std::string> taken;
     forEachNode(expansion_->whole, [&](const Stmt& node) {
       if (const auto* group = dyn_cast<DeclStmt>(&node)) {
-        for (const Decl* one : group->decls()) taken.insert(cast<NamedDecl>(one)->getNameAsString());
+        for (const Decl* one : group->decls())
+          taken.insert(cast<NamedDecl>(one)->getNameAsString());
       }
     });
-    for (const auto& [key, other] : expansion_->names) taken.insert(other.substr(0, other.find('(')));
-    const std::string name = unusedName(identifier(wordsOf(wanted).empty() ? "argument" : wordsOf(wanted)), taken);
+    for (const auto& [key, other] : expansion_->names)
+      taken.insert(other.substr(0, other.find('(')));
+    const std::string name =
+        unusedName(identifier(wordsOf(wanted).empty() ? "argument" : wordsOf(wanted)), taken);
     known->second = eager ? name : name + "()";
     // The place of a failure is of use only as a place in the Swift.
     if (whole && expansion_->fails) {
@@ -202,7 +222,8 @@ std::optional<Code> Writer::macroParameter(const Expr& expression) {
 std::optional<std::string> Writer::macroCall(const Stmt& statement) {
   const SourceLocation begin = statement.getBeginLoc();
   const LangOptions& language = context_.getLangOpts();
-  if (expansion_ || isa<DeclStmt>(statement) || !begin.isMacroID() || !statement.getEndLoc().isMacroID()) {
+  if (expansion_ || isa<DeclStmt>(statement) || !begin.isMacroID() ||
+      !statement.getEndLoc().isMacroID()) {
     return std::nullopt;
   }
   const CharSourceRange use = sources_.getExpansionRange(begin);
@@ -221,7 +242,9 @@ std::optional<std::string> Writer::macroCall(const Stmt& statement) {
   std::string lines;
   try {
     const bool fails = module_.catalog.effectsOf(&statement).ends;
-    const Saved expansion(expansion_, std::optional(Expansion{.start = use.getBegin(), .whole = &statement, .fails = fails}));
+    const Saved expansion(
+        expansion_,
+        std::optional(Expansion{.start = use.getBegin(), .whole = &statement, .fails = fails}));
     const Saved breakables(breakables_, {});
     const Saved visible(visible_, {});
     const Stmt* once = bodyRunOnce(statement, context_);
@@ -233,14 +256,16 @@ std::optional<std::string> Writer::macroCall(const Stmt& statement) {
   if (!hasStatement(lines)) return "";
 
   llvm::append_range(done.parameters, done.places);
-  const std::string rest = braces("(" + join(done.parameters) + (done.throws ? ") throws" : ")"), lines);
+  const std::string rest =
+      braces("(" + join(done.parameters) + (done.throws ? ") throws" : ")"), lines);
   const std::string macro = tokenAt(use.getBegin(), context_);
   const std::string key = "#" + macro + rest;
   const SourceLocation definition = sources_.getSpellingLoc(begin);
   const std::string name = module_.claimName(key, identifier(macro));
   module_.draft.items.emplace(
-      key, Item{module_.program.placeOf(definition, sources_),
-                module_.commentsAt(context_, definition).around(definition, "func " + name + rest)});
+      key,
+      Item{module_.program.placeOf(definition, sources_),
+           module_.commentsAt(context_, definition).around(definition, "func " + name + rest)});
   if (done.throws) noteThrow();
   return (done.throws ? "try " : "") + unhidden(name) + "(" + join(done.arguments) + ")\n";
 }

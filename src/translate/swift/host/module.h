@@ -26,10 +26,10 @@ enum class Mark : uint8_t {
   Captured,  ///< A lambda uses the variable.
   Unsigned,  ///< A size_t is used as one, and not only as a size for Swift's functions.
   Throws,
-  Listed,    ///< An object is made from a list of its fields.
-  Blank,     ///< An object is made with no constructor at all.
-  Swapped,   ///< Two objects of the class trade their contents.
-  Punned,    ///< Memory of another type is read or written as bytes, anywhere in the program.
+  Listed,   ///< An object is made from a list of its fields.
+  Blank,    ///< An object is made with no constructor at all.
+  Swapped,  ///< Two objects of the class trade their contents.
+  Punned,   ///< Memory of another type is read or written as bytes, anywhere in the program.
 };
 
 /// Why something stays C++.
@@ -74,7 +74,8 @@ class Module {
   void mark(Mark mark) { changed |= marks_.emplace(mark, "").second; }
 
   const Reason* whyCxx(const clang::NamedDecl& declaration);
-  void keepCxx(const clang::NamedDecl& declaration, Reason reason);
+  bool staysCxx(const clang::FunctionDecl& function);
+  void keepCxx(const clang::NamedDecl& declaration, const Reason& reason);
 
   /// Has the declaration written in this round. Returns its Swift name.
   std::string require(const clang::NamedDecl& declaration);
@@ -113,6 +114,7 @@ class Module {
  private:
   std::string nameFunction(const clang::FunctionDecl& function);
   std::string spellRecord(const clang::RecordDecl& record, QualType type);
+  std::string spellFixedArray(QualType type);
   std::string spellLibrary(const std::string& name, QualType type);
   void checkFields(const clang::RecordDecl& record);
 
@@ -138,5 +140,6 @@ std::string handleName(QualType type);
 std::pair<int64_t, int64_t> tickOf(QualType type);
 /// The number that a duration, a time point or an unnamed enum is in Swift; otherwise `type`.
 QualType numberOf(QualType type);
+bool isNamedEnum(QualType type);
 
 }  // namespace smelt::translate::swift

@@ -1,4 +1,4 @@
-// Statements and loops.
+// Statements, but for loops.
 #include "translate/swift/host/writer.h"
 
 namespace smelt::translate::swift {
@@ -49,55 +49,7 @@ std::vector<Arm> armsOf(const SwitchStmt& choice) {
   return arms;
 }
 
-/// `for (int i = first; i < bound; i += step)`, and its relatives.
-struct Count {
-  const VarDecl* counter = nullptr;
-  const BinaryOperator* test = nullptr;
-  int64_t step = 0;
-};
-
-std::optional<Count> countOf(const ForStmt& loop, const ASTContext& context) {
-  const auto* start = dyn_cast_or_null<DeclStmt>(loop.getInit());
-  if (!start || !start->isSingleDecl() || !loop.getCond() || !loop.getInc()) return std::nullopt;
-  Count count = {dyn_cast<VarDecl>(start->getSingleDecl()),
-                 dyn_cast<BinaryOperator>(bare(loop.getCond()))};
-  if (!count.counter || !count.counter->getInit() || !count.counter->getType()->isIntegerType() ||
-      !count.counter->getType()->isBuiltinType() || !count.test || !count.test->isRelationalOp() ||
-      variableIn(count.test->getLHS()) != count.counter ||
-      !count.test->getLHS()->getType()->isIntegerType() ||
-      context.getIntWidth(count.counter->getType()) < 32) {
-    return std::nullopt;
-  }
-  const Expr* step = bare(loop.getInc());
-  if (const auto* unary = dyn_cast<UnaryOperator>(step)) {
-    if (unary->isIncrementDecrementOp() && variableIn(unary->getSubExpr()) == count.counter) {
-      count.step = unary->isIncrementOp() ? 1 : -1;
-    }
-  } else if (const auto* sum = dyn_cast<CompoundAssignOperator>(step)) {
-    const std::optional<llvm::APSInt> by = sum->getRHS()->getIntegerConstantExpr(context);
-    if (by && by->getActiveBits() < 31 && variableIn(sum->getLHS()) == count.counter) {
-      if (sum->getOpcode() == BO_AddAssign) count.step = by->getExtValue();
-      if (sum->getOpcode() == BO_SubAssign) count.step = -by->getExtValue();
-    }
-  }
-  const bool rises = count.test->getOpcode() == BO_LT || count.test->getOpcode() == BO_LE;
-  const bool falls = !rises && count.counter->getType()->isSignedIntegerType() &&
-                     count.test->getLHS()->getType()->isSignedIntegerType();
-  if ((rises && count.step > 0) || (falls && count.step < 0)) return count;
-  return std::nullopt;
-}
-
 }  // namespace
-
-const Stmt* bodyRunOnce(const Stmt& statement, const ASTContext& context) {
-  const auto* loop = dyn_cast<DoStmt>(&statement);
-  bool repeats = true;
-  if (!loop || !loop->getCond()->EvaluateAsBooleanCondition(repeats, context) || repeats ||
-      loop->getCond()->HasSideEffects(context)) {
-    return nullptr;
-  }
-  return anyNode(loop, llvm::IsaPred<BreakStmt, ContinueStmt>) ? nullptr : loop->getBody();
-}
 
 std::string Writer::statement(const Stmt* statement) {
   if (!statement) return "";
@@ -118,7 +70,8 @@ std::string Writer::plainStatement(const Stmt& statement) {
   if (const auto* node = dyn_cast<SwitchStmt>(&statement)) return switchStatement(*node);
   if (const auto* node = dyn_cast<ReturnStmt>(&statement)) return returnStatement(*node);
   if (const auto* node = dyn_cast<CXXTryStmt>(&statement)) return tryStatement(*node);
-  if (const auto* node = dyn_cast<AttributedStmt>(&statement)) return this->statement(node->getSubStmt());
+  if (const auto* node = dyn_cast<AttributedStmt>(&statement))
+    return this->statement(node->getSubStmt());
   if (const auto* node = dyn_cast<WhileStmt>(&statement)) {
     return loop(node->getConditionVariable(), node->getCond(), node->getBody(), nullptr);
   }
@@ -158,9 +111,8 @@ std::string Writer::sequence(ArrayRef<const Stmt*> statements) {
     lines += expansion_ ? text : comments_.finish(text, one->getEndLoc(), cursor_);
     // Swift would read the line after a bare `return` as its value.
     if (neverEnds(one)) {
-      const bool entered = llvm::any_of(statements, [](const Stmt* other) {
-        return anyNode(other, llvm::IsaPred<LabelStmt>);
-      });
+      const bool entered = llvm::any_of(
+          statements, [](const Stmt* other) { return anyNode(other, llvm::IsaPred<LabelStmt>); });
       if (entered) refuse("uses goto");
       break;
     }
@@ -185,7 +137,7 @@ void Writer::noteThrow() {
   } else if (!function_) {
     refuse("has an initialiser that may throw");
   } else if (!isGuarded_) {
-    if (function_->getType()->castAs<FunctionProtoType>()->isNothrow()) {
+    if (isNoexcept(*function_)) {
       refuse("may throw, although it is noexcept");
     }
     module_.mark(Mark::Throws, *function_);
@@ -207,9 +159,11 @@ std::string Writer::effect(const Expr* expression) {
   if (bool holds = true; const Expr* condition = assertedIn(inner, holds)) {
     return attempt([&] {
              return unhidden("require", "MetalCompute") + "(" + truth(condition, holds).text + ")";
-           }) + "\n";
+           }) +
+           "\n";
   }
-  if (const auto* ignored = dyn_cast<CastExpr>(&inner); ignored && ignored->getCastKind() == CK_ToVoid) {
+  if (const auto* ignored = dyn_cast<CastExpr>(&inner);
+      ignored && ignored->getCastKind() == CK_ToVoid) {
     return ignored->HasSideEffects(context_) ? effect(ignored->getSubExpr()) : "";
   }
   if (const auto* thrown = dyn_cast<CXXThrowExpr>(&inner)) {
@@ -241,8 +195,10 @@ std::string Writer::effect(const Expr* expression) {
            }
            const Saved ignored(ignored_, &inner);
            const Code code = typedValue(expression);
-           return code.discardable || inner.getType()->isVoidType() ? code.text : "_ = " + code.text;
-         }) + "\n";
+           return code.discardable || inner.getType()->isVoidType() ? code.text
+                                                                    : "_ = " + code.text;
+         }) +
+         "\n";
 }
 
 std::string Writer::ifStatement(const IfStmt& branch) {
@@ -273,9 +229,11 @@ std::string Writer::switchStatement(const SwitchStmt& choice) {
                                            choice.getCond()->IgnoreParenImpCasts()->getType());
   };
   // The labels of an enum or of a character need no promotion.
-  const bool named = llvm::all_of(arms, [&](const Arm& arm) { return llvm::all_of(arm.labels, isName); });
+  const bool named =
+      llvm::all_of(arms, [&](const Arm& arm) { return llvm::all_of(arm.labels, isName); });
   const auto plain = [&](const Expr* part) { return named ? part->IgnoreParenImpCasts() : part; };
-  const std::string head = "switch " + attempt([&] { return typedValue(plain(choice.getCond())).text; });
+  const std::string head =
+      "switch " + attempt([&] { return typedValue(plain(choice.getCond())).text; });
 
   const Saved breakables(breakables_);
   breakables_.push_back({.isLoop = false});
@@ -284,7 +242,8 @@ std::string Writer::switchStatement(const SwitchStmt& choice) {
   for (auto [position, arm] : llvm::enumerate(arms)) {
     const bool isLast = position + 1 == arms.size();
     const bool falls = arm.fallsThrough();
-    if (arm.isDefault && !isLast && (falls || (position > 0 && arms[position - 1].fallsThrough()))) {
+    if (arm.isDefault && !isLast &&
+        (falls || (position > 0 && arms[position - 1].fallsThrough()))) {
       refuse("falls through a default that is not the last case");
     }
     std::vector<std::string> labels;
@@ -295,7 +254,8 @@ std::string Writer::switchStatement(const SwitchStmt& choice) {
     const Saved visible(visible_);
     // A variable of one case is unknown to the next.
     const Saved names(names_);
-    std::string lines = arm.statements.size() == 1 ? block(arm.statements[0]) : sequence(arm.statements);
+    std::string lines =
+        arm.statements.size() == 1 ? block(arm.statements[0]) : sequence(arm.statements);
     if (lines.ends_with("\nbreak\n")) lines.resize(lines.size() - 6);
     if (falls && !isLast) lines += "fallthrough\n";
     if (!hasStatement(lines)) lines += "break\n";
@@ -315,7 +275,8 @@ std::string Writer::returnStatement(const ReturnStmt& exit) {
     return "return " + variable(*local).text + "\n";
   }
   const bool points = returnsPointer(*function_);
-  return "return " + attempt([&] { return (points ? address(result) : value(result)).text; }) + "\n";
+  return "return " + attempt([&] { return (points ? address(result) : value(result)).text; }) +
+         "\n";
 }
 
 std::string Writer::tryStatement(const CXXTryStmt& attempt) {
@@ -343,142 +304,6 @@ std::string Writer::tryStatement(const CXXTryStmt& attempt) {
     text += "{\n" + indent(block(handler.getHandlerBlock()));
   }
   return text + "}\n";
-}
-
-std::string Writer::loopBody(const Stmt* body, const Expr* step) {
-  const Saved breakables(breakables_);
-  breakables_.push_back({.step = step});
-  return block(body);
-}
-
-std::string Writer::loop(const VarDecl* declared, const Expr* condition, const Stmt* body,
-                         const Expr* step) {
-  const Saved visible(visible_);
-  const Saved prelude(prelude_, {});
-  const Saved temporaries(temporaries_, {});
-  std::string lines = declared ? declare(*declared) : "";
-  std::string head = condition ? test(condition) : "true";
-  if (declared || !prelude_.empty()) {
-    lines = prelude_ + lines + "guard " + std::exchange(head, "true") + " else { break }\n";
-  }
-  std::string inner = loopBody(body, step);
-  // An object with a destructor dies before the step.
-  if (step && inner.find(".destroy() }") != std::string::npos) {
-    if (anyNode(body, llvm::IsaPred<ContinueStmt>)) refuse("continues past a destructor");
-    inner = braces("do", inner);
-  }
-  return braces("while " + head, lines + inner + (neverEnds(body) ? "" : statement(step)));
-}
-
-std::string Writer::forStatement(const ForStmt& loop) {
-  if (std::optional<std::string> counted = countingLoop(loop)) return *counted;
-  bool reused = false;
-  if (const auto* start = dyn_cast_or_null<DeclStmt>(loop.getInit())) {
-    reused = llvm::any_of(start->decls(), [&](const Decl* declaration) {
-      const auto* variable = dyn_cast<VarDecl>(declaration);
-      return variable && (declared_.count(variable->getNameAsString()) > 1 ||
-                          variable->getType()->isRecordType());
-    });
-  }
-  const std::set<std::string> outside = visible_;
-  std::string text = statement(loop.getInit());
-  text += this->loop(loop.getConditionVariable(), loop.getCond(), loop.getBody(), loop.getInc());
-  if (!reused) return text;
-  visible_ = outside;
-  return braces("do", text);
-}
-
-std::optional<std::string> Writer::countingLoop(const ForStmt& loop) {
-  const std::optional<Count> count = countOf(loop, context_);
-  if (!count) return std::nullopt;
-  const VarDecl& counter = *count->counter;
-  const QualType type = counter.getType();
-  const Expr* limit = count->test->getRHS();
-  Effects effects = module_.catalog.effectsOf(loop.getBody());
-  if (!effects.locals.insert(&counter).second || module_.has(Mark::Pinned, counter) ||
-      module_.has(Mark::Written, counter) || !isInvariant(limit, effects)) {
-    return std::nullopt;
-  }
-  const Interval first = boundsOf(counter.getInit());
-  Interval last = boundsOf(limit);
-  const bool same = context_.hasSameUnqualifiedType(type, limit->getType());
-  const bool below = count->test->getOpcode() == BO_LT;
-  // A signed counter that could not reach a wider bound would overflow, which is undefined.
-  if (!same && (first.low < 0 || (!type->isSignedIntegerType() && !fits(last, type)))) return std::nullopt;
-  if (!type->isSignedIntegerType() && (!below || count->step != 1) &&
-      !fits({0, last.high + static_cast<double>(count->step)}, type)) {
-    return std::nullopt;
-  }
-
-  const std::string spelled = module_.spell(type);
-  const std::string range = attempt([&] {
-    Code from = value(counter.getInit());
-    Code to = same ? value(limit) : converted(value(limit), limit->getType(), type, Interval{});
-    if (from.untyped && to.untyped) from = typed(from, spelled);
-    if (below && count->step == 1 && (first.high <= last.low || from.text == "0")) {
-      if (first.high > last.low) to = {unhidden("max", "Swift") + "(" + to.text + ", 0)"};
-      return from.within(Binding::Postfix) + "..<" + to.within(Binding::Postfix);
-    }
-    const bool open = below || count->test->getOpcode() == BO_GT;
-    return unhidden("stride", "Swift") + "(from: " + from.text + (open ? ", to: " : ", through: ") +
-           to.text + ", by: " + std::to_string(count->step) + ")";
-  });
-  if (!same) last.high = std::min(last.high, limitsOf(type).high);
-  counters_[&counter] = count->step > 0 ? Interval{first.low, last.high - below}
-                                        : Interval{last.low, first.high};
-  const Saved visible(visible_);
-  const std::string name = declareLocal(counter);
-  const bool used = anyNode(loop.getBody(), [&](const Stmt& node) {
-    return isa<DeclRefExpr>(node) && variableIn(cast<Expr>(&node)) == &counter;
-  });
-  return braces("for " + (used ? name : "_") + " in " + range, loopBody(loop.getBody()));
-}
-
-std::string Writer::rangeLoop(const CXXForRangeStmt& loop) {
-  const Expr* range = loop.getRangeInit();
-  const QualType type = range->getType();
-  const VarDecl& item = *loop.getLoopVariable();
-  const std::string kind = libraryClass(type);
-  if (loop.getInit()) refuse("has a range loop with an initialiser");
-  if (!type->isConstantArrayType() && !isAmong(kind, "vector string initializer_list")) {
-    refuse("loops over " + nameOf(type));
-  }
-  const QualType element = type->isArrayType() ? context_.getAsArrayType(type)->getElementType()
-                                               : typeArgument(type);
-  const QualType own = item.getType().getNonReferenceType();
-  const bool refers = item.getType()->isReferenceType();
-  if (element->isArrayType()) refuse("loops over the rows of an array");
-  if (module_.spell(own) != module_.spell(element)) refuse("converts the elements of a range loop");
-  if (refers && !isObject(own) && kind != "initializer_list" && !isTemporary(range) &&
-      module_.catalog.effectsOf(loop.getBody()).written.overlaps(own)) {
-    module_.mark(Mark::Pinned, item);
-  }
-  const bool points = passingOf(item) == Passing::Pointer;
-  if (!points && !isObject(own) && module_.has(Mark::Pinned, item)) {
-    refuse("takes the address of a range loop's variable");
-  }
-
-  std::string elements = attempt([&] {
-    if (kind == "initializer_list") {
-      if (points) refuse("takes the address of an element of a list");
-      return value(range).text + " as [" + module_.spellNested(element) + "]";
-    }
-    if (type->isArrayType()) {
-      return address(range).receiver() + (points ? ".addresses" : ".elements") +
-             "(count: " + std::to_string(elementCount(type)) + ")";
-    }
-    const Saved keeps(keepsTemporaries_, points);
-    return value(range).receiver() + (points ? ".addresses" : "");
-  });
-  if (isObject(own) && !refers) {
-    requireDuplicable(own);
-    elements += ".lazy.map({ $0.duplicate() })";
-  }
-  const Saved visible(visible_);
-  const bool varies = !points && !isObject(own) && module_.has(Mark::Written, item);
-  std::string head = (varies ? "for var " : "for ") + declareLocal(item);
-  if (!points && module_.spell(own).ends_with('!')) head += ": " + module_.spell(own);
-  return braces(head + " in " + elements, loopBody(loop.getBody()));
 }
 
 }  // namespace smelt::translate::swift

@@ -116,7 +116,8 @@ bool neverEnds(const Stmt* statement) {
   if (const auto* handler = dyn_cast<CXXCatchStmt>(statement)) {
     return neverEnds(handler->getHandlerBlock());
   }
-  if (const auto* expression = dyn_cast<Expr>(statement)) return isa<CXXThrowExpr>(bare(expression));
+  if (const auto* expression = dyn_cast<Expr>(statement))
+    return isa<CXXThrowExpr>(bare(expression));
   return isa<ReturnStmt, BreakStmt, ContinueStmt>(statement);
 }
 
@@ -161,6 +162,14 @@ bool runsOnHost(const FunctionDecl& function) {
          (!function.hasAttr<CUDADeviceAttr>() || function.hasAttr<CUDAHostAttr>());
 }
 
+bool isNoexcept(const FunctionDecl& function) {
+  const auto* type = function.getType()->getAs<FunctionProtoType>();
+  // Clang works out an implied specification only once something asks for it.
+  if (!type || isUnresolvedExceptionSpec(type->getExceptionSpecType()))
+    return isa<CXXDestructorDecl>(function);
+  return type->isNothrow();
+}
+
 bool isLambdaCall(const FunctionDecl& function) {
   const auto* method = dyn_cast<CXXMethodDecl>(&function);
   return method && method->getParent()->isLambda();
@@ -184,6 +193,8 @@ QualType typeArgument(QualType type, unsigned index) {
   const TemplateArgument& argument = record->getTemplateArgs()[index];
   return argument.getKind() == TemplateArgument::Type ? argument.getAsType() : QualType();
 }
+
+QualType arrayIn(QualType type) { return type->getAsRecordDecl()->field_begin()->getType(); }
 
 QualType pointee(QualType type) {
   if (libraryClass(type) == "iterator") return typeArgument(type)->getPointeeType();
@@ -215,6 +226,18 @@ uint64_t elementCount(QualType type) {
 
 QualType innermost(QualType type) { return {type->getBaseElementTypeUnsafe(), 0}; }
 
+const Expr* unpromoted(const Expr* expression) {
+  const auto* conversion = dyn_cast<ImplicitCastExpr>(bare(expression));
+  const bool promotes = conversion && conversion->getCastKind() == CK_IntegralCast;
+  return promotes ? conversion->getSubExpr() : expression;
+}
+
+bool isText(QualType type) {
+  if (type->isPointerType()) type = pointee(type);
+  return innermost(type)->isSpecificBuiltinType(BuiltinType::Char_S) ||
+         isAmong(libraryClass(type), "string path");
+}
+
 std::string nameOf(QualType type) {
   if (libraryClass(type) == "string") return "std::string";
   return type.getCanonicalType().getUnqualifiedType().getAsString(plainPolicy());
@@ -239,6 +262,13 @@ QualType Call::objectType() const {
 std::string Call::name() const {
   if (isa<CXXConversionDecl>(callee)) return "conversion";
   return isa<CXXConstructorDecl>(callee) ? "init" : callee->getNameAsString();
+}
+
+std::string Call::owner() const {
+  const auto* method = dyn_cast<CXXMethodDecl>(callee);
+  if (!method) return "";
+  const std::string name = libraryClass(object ? objectType() : whole->getType());
+  return name.empty() ? "?" : name;
 }
 
 std::optional<Call> asCall(const Stmt& node) {

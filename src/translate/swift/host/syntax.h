@@ -49,12 +49,15 @@ bool isFromToolkit(QualType type);
 bool isManipulator(llvm::StringRef name);
 bool isOnDevice(const clang::VarDecl& variable);
 bool runsOnHost(const clang::FunctionDecl& function);
+bool isNoexcept(const clang::FunctionDecl& function);
 bool isLambdaCall(const clang::FunctionDecl& function);
 /// The name of a class of the standard library, such as "vector"; otherwise empty. Every kind of
 /// output stream is "ostream", and the iterator of a vector or string is "iterator".
 std::string libraryClass(QualType type);
 /// One of the template arguments of a class.
 QualType typeArgument(QualType type, unsigned index = 0);
+/// The C array that a std::array holds.
+QualType arrayIn(QualType type);
 /// What a pointer or an iterator points to; otherwise null.
 QualType pointee(QualType type);
 /// Whether Swift holds it as a class, because copying or destroying it runs code.
@@ -64,6 +67,10 @@ bool hasUserDestructor(QualType type);
 /// How many innermost elements an array has; 1 for anything else.
 uint64_t elementCount(QualType type);
 QualType innermost(QualType type);
+/// The operand of an implicit conversion between integers, or else the expression.
+const Expr* unpromoted(const Expr* expression);
+/// A character, a C string, a std::string or a path.
+bool isText(QualType type);
 /// The same in every unit.
 std::string nameOf(QualType type);
 /// As a report names it: "Grid::index", or "upload<int, 4>".
@@ -78,6 +85,8 @@ struct Call {
 
   QualType objectType() const;
   std::string name() const;
+  /// The library's class that has it as a method, "?" for any other class, or else empty.
+  std::string owner() const;
 };
 
 std::optional<Call> asCall(const Stmt& node);

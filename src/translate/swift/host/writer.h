@@ -19,6 +19,9 @@ struct Interval {
   double high = 0;
 };
 
+/// The results that an operation would have if it never wrapped.
+std::optional<Interval> combine(clang::BinaryOperatorKind kind, Interval a, Interval b);
+
 /// How a parameter, or any other reference, is held.
 enum class Passing : uint8_t { Value, Inout, Pointer };
 
@@ -28,8 +31,6 @@ class Writer {
 
   /// Where the writer has come to, and so what it refused.
   Place place() const { return module_.program.placeOf(location_, sources_); }
-
-  // declarations.cpp
 
   std::string function(const clang::FunctionDecl& function);
   /// A Swift function that calls the C++ one.
@@ -60,24 +61,29 @@ class Writer {
     clang::SourceLocation start;
     std::vector<std::string> parameters;
     std::vector<std::string> arguments;
-    std::vector<std::string> places;  ///< The parameters for the caller's file and line.
+    std::vector<std::string> places;           ///< The parameters for the caller's file and line.
     std::map<std::string, std::string> names;  ///< Of the parameters, by what they stand for.
     const Stmt* whole = nullptr;
     bool throws = false;
     bool fails = false;  ///< It may end the program, so its line is only ever a message.
   };
 
-  std::string signature(const FunctionDecl& function, const std::string& start, std::string& copies);
+  // functions.cpp
+
+  std::string signature(const FunctionDecl& function, const std::string& start,
+                        std::string& copies);
   std::string head(const FunctionDecl& function, bool changesSelf, std::string& copies);
   std::string body(const FunctionDecl& function, const std::string& copies);
   std::string initialisers(const clang::CXXConstructorDecl& constructor);
+  std::string resultOf(const FunctionDecl& function);
+  bool returnsPointer(const FunctionDecl& function);
+
+  // records.cpp
+
   std::string storedProperty(const clang::FieldDecl& field);
   std::string storedProperties(const clang::RecordDecl& record);
   std::string constantDefault(const clang::FieldDecl& field);
   std::string impliedMethods(const clang::RecordDecl& record, bool hasInit);
-  std::string resultOf(const FunctionDecl& function);
-  bool returnsPointer(const FunctionDecl& function);
-  Passing passingOf(const VarDecl& variable);
 
   // statements.cpp
 
@@ -95,22 +101,29 @@ class Writer {
   std::string switchStatement(const clang::SwitchStmt& choice);
   std::string returnStatement(const clang::ReturnStmt& exit);
   std::string tryStatement(const clang::CXXTryStmt& attempt);
+  void noteThrow();
+
+  // loops.cpp
+
   std::string loop(const VarDecl* declared, const Expr* condition, const Stmt* body,
                    const Expr* step);
   std::string loopBody(const Stmt* body, const Expr* step = nullptr);
   std::string forStatement(const clang::ForStmt& loop);
   std::optional<std::string> countingLoop(const clang::ForStmt& loop);
   std::string rangeLoop(const clang::CXXForRangeStmt& loop);
+
+  // macros.cpp
+
   std::optional<std::string> macroCall(const Stmt& statement);
   std::optional<Code> macroParameter(const Expr& expression);
   std::optional<Code> macroConstant(const Expr& expression);
   /// Whether the macro that is being made a function has this in its own text.
   bool macroDeclares(const VarDecl& variable) const;
   bool macroWrote(const Stmt& node) const;
-  void noteThrow();
 
   // variables.cpp
 
+  Passing passingOf(const VarDecl& variable);
   std::string declare(const VarDecl& variable);
   std::string declareName(const std::string& wanted);
   std::string declareLocal(const VarDecl& variable);
@@ -120,6 +133,11 @@ class Writer {
   std::string elementList(QualType type, const Expr* initial);
   /// A name of the module's, or of the library `from`, said in full if something hides it.
   std::string unhidden(const std::string& name, const std::string& from = "");
+
+  // places.cpp
+
+  /// A pointer to the first element of a std::array.
+  Code elementsAt(const Expr* array);
   Code variable(const VarDecl& variable);
   Code member(const clang::MemberExpr& member);
   Code element(const clang::ArraySubscriptExpr& subscript);
@@ -144,12 +162,16 @@ class Writer {
   Code value(const Expr* expression);
   Code plainValue(const Expr& expression);
   Code typedValue(const Expr* expression);
-  /// A size or a count, as Swift's own functions take it.
-  Code asInt(const Expr* expression);
-  Code index(const Expr* expression, bool widens = true);
   Code constant(const Expr& expression);
   Code name(const clang::DeclRefExpr& reference);
   Code size(const clang::UnaryExprOrTypeTraitExpr& size, bool isInt);
+  Code list(const clang::InitListExpr& list);
+
+  // conversions.cpp
+
+  /// A size or a count, as Swift's own functions take it.
+  Code asInt(const Expr* expression);
+  Code index(const Expr* expression, bool widens = true);
   /// Whether a size_t is only ever given to what takes an Int, and so may be one.
   bool isHeldAsInt(const VarDecl& variable);
   std::optional<Code> nativeInt(const Expr& expression);
@@ -157,6 +179,12 @@ class Writer {
   Code converted(Code code, QualType from, QualType to, std::optional<Interval> known = {});
   Code pointerCast(const clang::CastExpr& conversion);
   Code truth(const Expr* expression, bool wanted);
+  Interval limitsOf(QualType type) const;
+  bool fits(Interval values, QualType type) const;
+  Interval boundsOf(const Expr* expression);
+
+  // operators.cpp
+
   Code unary(const clang::UnaryOperator& operation);
   Code binary(const clang::BinaryOperator& operation);
   Code comparison(const clang::BinaryOperator& operation);
@@ -165,10 +193,6 @@ class Writer {
   std::string assignment(const Expr* left, const Expr* right,
                          const clang::CompoundAssignOperator* compound, bool isStatement);
   std::string step(const clang::UnaryOperator& operation);
-  Code list(const clang::InitListExpr& list);
-  Interval limitsOf(QualType type) const;
-  bool fits(Interval values, QualType type) const;
-  Interval boundsOf(const Expr* expression);
 
   // calls.cpp
 
@@ -177,20 +201,28 @@ class Writer {
   Code userCall(const Call& call);
   std::vector<Code> arguments(const Call& call, const FunctionDecl& callee,
                               std::set<const VarDecl*>& borrowed);
-  bool canBorrow(const Expr* lvalue, const Effects& effects, std::set<const VarDecl*>& borrowed);
+  bool canBorrow(const Expr* lvalue, const FunctionDecl& callee,
+                 std::set<const VarDecl*>& borrowed);
   Code closure(const Expr* expression, const std::string& name);
   std::string receiver(const Call& call, const FunctionDecl& callee, const std::string& name,
                        std::set<const VarDecl*>& borrowed);
   void requireCallable(const FunctionDecl& callee);
-  std::string extent(const Expr* expression);
   std::string removal(const clang::CXXDeleteExpr& deletion);
   Code construct(const Call& call);
   /// A new object whose owner will call `destroy()`.
   Code made(const Expr* initial);
   Code creation(const clang::CXXNewExpr& creation);
   Code defaultValue(QualType type);
+
+  // cuda_calls.cpp
+
+  std::string extent(const Expr* expression);
   Code launch(const clang::CUDAKernelCallExpr& launch);
   Code cudaCall(const Call& call);
+  std::string cudaPlaceholder(char kind, const Expr* argument, const Call& call);
+
+  // c_calls.cpp
+
   Code cCall(const Call& call);
   std::string cArgument(const Call& call, size_t position);
   std::string rawArgument(const Expr* pointer);
@@ -202,22 +234,25 @@ class Writer {
   // library.cpp
 
   Code libraryCall(const Call& whole, bool wantsAddress = false);
+  Code foreignCall(const Call& call);
+  void requireDuplicable(QualType type);
+  /// An element for a container to keep.
+  Code owned(const Expr* expression);
+  Code fill(std::string_view pattern, const Call& call);
+  std::string placeholder(char kind, size_t position, const Call& call);
+
+  // library_forms.cpp
+
   std::optional<Code> specialCall(const Call& call);
   std::optional<Code> pairCall(const Call& call);
   std::optional<Code> rangeCall(const Call& call);
   Code uniquePointer(const Call& call);
-  void requireDuplicable(QualType type);
   void requireSwappable(QualType type);
   std::optional<Code> chrono(const Call& call);
   Code ticks(const Expr* expression, QualType to);
   Code stream(const Call& call);
   std::string streamItem(const Expr* item);
   Code exception(const Expr* thrown);
-  /// An element for a container to keep.
-  Code owned(const Expr* expression);
-  Code fill(std::string_view pattern, const Call& call);
-  std::string placeholder(char kind, size_t position, const Call& call);
-  std::string cudaPlaceholder(char kind, const Expr* argument, const Call& call);
 
   Module& module_;
   const clang::ASTContext& context_;
@@ -239,7 +274,7 @@ class Writer {
   std::string prelude_;      ///< Lines that must come before the statement being written.
   std::string temporaries_;  ///< The name of what keeps this statement's temporaries alive.
   bool keepsTemporaries_ = false;
-  const Expr* adopted_ = nullptr;  ///< What `made` was last given.
+  const Expr* adopted_ = nullptr;    ///< What `made` was last given.
   const Expr* ignored_ = nullptr;    ///< The expression whose value the statement drops.
   const Expr* delegated_ = nullptr;  ///< A constructor's call of another.
   /// A position or a size. If its signed arithmetic overflows, a trap is better than wrapping.
@@ -248,10 +283,17 @@ class Writer {
   bool isGuarded_ = false;  ///< Within a try block that catches everything.
 };
 
+/// The files of a module whose last round is over. `main` is null unless it is Swift.
+Files assemble(Module& module, const clang::FunctionDecl* main);
+
 /// Whether a method only returns `*this`, as `operator+=` does. In Swift it returns nothing.
 bool returnsSelf(const clang::FunctionDecl& function);
 /// The body of `do { ... } while (0)`, if it has no break or continue; otherwise null.
 const Stmt* bodyRunOnce(const Stmt& statement, const clang::ASTContext& context);
+/// Whether a field's initialiser can be the default of its Swift property.
+bool hasConstantDefault(const clang::FieldDecl& field);
+/// Whether Swift imports the function in the same way on every system.
+bool isInCLibrary(const std::string& name);
 /// The copying of one struct to another.
 bool isPlainAssignment(const Call& call);
 

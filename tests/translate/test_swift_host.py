@@ -1,0 +1,98 @@
+"""Host code in Swift: it does what the C++ did, reads well, and says what stayed C++ and why."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import harness
+
+INPUTS = Path(__file__).parent / "swift_host"
+
+
+def translate(source, folder):
+    options = ["--input", source, "--output", folder / "package", "--language", "swift"]
+    harness.run(harness.BUILD / "bin" / "smelt", "translate", *options)
+    return folder / "package"
+
+
+def run(package, flags=""):
+    harness.require_swift()
+    command = [harness.ROOT / "dev", "run-translated", package]
+    return harness.run(*command, env={"SMELT_SWIFT_FLAGS": flags}).stdout
+
+
+def original_output(sources, folder):
+    # Swift never fuses a product with a sum, which Clang does where the processor can.
+    harness.smeltcc("-w", "-Xcompiler", "-ffp-contract=off", *sources, "-o", folder / "original")
+    return harness.run_on("cpu", folder / "original").stdout
+
+
+def has_cxx(package):
+    return any(path.name.endswith("Cxx") for path in (package / "Sources").iterdir())
+
+
+@pytest.fixture(scope="module")
+def faithful(tmp_path_factory):
+    return translate(INPUTS / "faithful", tmp_path_factory.mktemp("faithful"))
+
+
+@pytest.fixture(scope="module")
+def stays(tmp_path_factory):
+    return translate(INPUTS / "stays.cpp", tmp_path_factory.mktemp("stays"))
+
+
+@pytest.mark.parametrize("flags", ["", pytest.param("-O", marks=pytest.mark.slow)])
+def test_swift_prints_what_the_cxx_printed(faithful, flags, tmp_path):
+    assert not has_cxx(faithful)
+    assert run(faithful, flags) == original_output(
+        sorted((INPUTS / "faithful").iterdir()), tmp_path
+    )
+
+
+def test_names_comments_and_macros_survive(faithful):
+    sources = faithful / "Sources" / "Faithful"
+    main = (sources / "MainProgram.swift").read_text()
+    assert "// Stops at the first failure.\nfunc CHECK(" in main
+    assert main.count("exit(EXIT_FAILURE)") == 1
+    assert "CHECK(GPU.allocate(&out, bytes: bytes, in: .managed))  // The host reads this" in main
+    assert "    // Queue everything,\n    // then wait once.\n" in main
+    assert "for i in 0..<max(n, 0) {" in main
+    assert "let WIDTH: Int32 = 12  // Of a row.\n" in (sources / "Numbers.swift").read_text()
+
+
+def test_every_offset_of_a_mirror_is_checked(faithful):
+    checks = (faithful / "Sources" / "Faithful" / "Module+Support.swift").read_text()
+    assert (
+        r"checkLayout(Record.self, size: 64, alignment: 16, offsets: [\.tail: 0, \.after: 16, "
+        r"\.gains: 18, \.aligned: 32, \.next: 40, \.name: 48])"
+    ) in " ".join(checks.split())
+
+
+def test_the_report_names_the_construct_and_line_that_keep_a_function_cxx(stays):
+    report = (stays / "REPORT.md").read_text()
+    marked = [
+        (number, *found.groups())
+        for number, line in enumerate((INPUTS / "stays.cpp").read_text().splitlines(), 1)
+        if (found := re.search(r"  // (\w+): (.*)", line))
+    ]
+    assert len(marked) == report.count("stays C++, because it") - 1  # And the global `visits`.
+    for number, function, reason in marked:
+        assert f"| `{function}` | stays.cpp:{number} | stays C++, because it {reason}" in report
+    swift = (stays / "Sources" / "Stays" / "Stays.swift").read_text()
+    assert "func inSwift(" in swift
+    assert "func programMain(" in swift
+
+
+def test_what_stays_cxx_and_the_swift_call_each_other(stays, tmp_path):
+    assert run(stays) == original_output([INPUTS / "stays.cpp"], tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "source",
+    [*sorted(harness.ROOT.glob("tests/cases/core/*.cu")), harness.ROOT / "examples" / "dam_break"],
+    ids=lambda path: path.stem,
+)
+def test_the_core_programs_and_the_dam_break_need_no_cxx(source, tmp_path):
+    assert not has_cxx(translate(source, tmp_path))
