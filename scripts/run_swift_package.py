@@ -28,7 +28,7 @@ CACHE = BUILD / "swift_packages"
 FRAMEWORKS = ["Metal", "MetalPerformanceShaders", "MetalPerformanceShadersGraph"]
 RUNTIME = "SmeltRuntime"
 C_FAMILY = {".c": "c", ".m": "c", ".cpp": "c++", ".cc": "c++", ".cxx": "c++", ".mm": "c++"}
-# Unoptimised, Swift 6.3 copies an argument that is aligned to 16 bytes from a temporary that is not.
+# Unoptimised, Swift 6.3 copies an argument aligned to 16 bytes from a temporary that is not.
 # Apple's processors do not mind, but x86's vector moves fault, so it must use none for copies.
 SWIFT_FLAGS = ["-Xcc", "-mno-implicit-float", *shlex.split(os.environ.get("SMELT_SWIFT_FLAGS", ""))]
 
@@ -65,7 +65,7 @@ def toolchain() -> str:
 
 
 def cached(name: str, files: list[Path], settings: object, make: Callable[[Path], object]) -> Path:
-    """The folder that `make` fills for these inputs. Processes that want the same one take turns."""
+    """The folder that `make` fills for these inputs. Processes take turns at one."""
     digest = hashlib.sha256(f"{toolchain()} {settings}".encode())
     for path in [Path(__file__), *files]:
         digest.update(path.name.encode() + hashlib.sha256(path.read_bytes()).digest())
@@ -264,9 +264,12 @@ class Package:
         for name in sorted(self.built.keys() - {RUNTIME}):
             flags += self.flags(self.targets[name], "linker")
             self.place_resources(self.targets[name], folder)
-        flags += each_after("-Xclang-linker", link_arguments(self.root))
+        # GNUstep's classes must be registered before a static object of the program's launches.
+        runtime = link_arguments(self.root)
+        first = [word for word in runtime if word.endswith(".o")]
+        flags += each_after("-Xclang-linker", [word for word in runtime if word not in first])
         program: Path = folder / product["name"]
-        run("swiftc", "-use-ld=lld", "-o", program, *objects, *flags, "-lstdc++")
+        run("swiftc", "-use-ld=lld", "-o", program, *first, *objects, *flags, "-lstdc++")
         return program
 
     def link_with_swiftpm(self) -> Path:
@@ -286,7 +289,7 @@ def main() -> None:
     program = package.link_with_swiftpm() if os.environ.get("SMELT_SWIFT_BUILD") else package.link()
     # As on a Mac, a crash prints no backtrace unless it is asked for.
     os.environ.setdefault("SWIFT_BACKTRACE", "enable=no")
-    os.execv(program, [program, *sys.argv[2:]])
+    os.execv(program, [str(program), *sys.argv[2:]])
 
 
 if __name__ == "__main__":
