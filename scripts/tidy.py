@@ -55,7 +55,7 @@ def example_units() -> list[Unit]:
     cuda += ["-include", str(include / "cuda_runtime.h")]
     return [
         Unit(source, ["-std=c++17", *flags])
-        for pattern, flags in [("*.cpp", []), ("*.cu", cuda)]
+        for pattern, flags in [("*.cpp", [f"-isystem{include}"]), ("*.cu", cuda)]
         for source in sorted((ROOT / "examples").rglob(pattern))
     ]
 
