@@ -20,6 +20,14 @@ TEST_BACKENDS = ["cpu", "vulkan", "metal"]
 HARDWARE = "gpu"
 VALIDATION_PREFIX = "Vulkan Validation:"
 HANG_SECONDS = 600
+# What the stand-in must see these cases ask of MPSGraph.
+MPS_METHODS = {
+    "batchnorm": {"mean", "variance", "normalization", "reductionSum"},
+    "convbwd": {"convolution2DDataGradient", "convolution2DWeightsGradient", "reductionSum"},
+    "convfwd": {"convolution2D"},
+    "gemm": {"matrixMultiplication"},
+    "layers": {"select", "softMax"},
+}
 
 
 def unavailable(reason):
@@ -95,6 +103,15 @@ def require_swift():
         unavailable("Swift 6 is not installed; see https://www.swift.org/install")
     if sys.platform != "darwin":
         require_standin()
+
+
+def mpirun():
+    """The start of a command for ranks that may outnumber the cores, and so yield as they wait."""
+    if not shutil.which("mpirun") or not any((BUILD / "lib").glob("libsmelt_mpi.*")):
+        unavailable("Open MPI is not installed, or Smelt was built without it")
+    settings = {"mpi_yield_when_idle": "1", "pml": "ob1", "btl": "^openib,ofi,uct"}
+    command = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
+    return command + [word for pair in settings.items() for word in ("--mca", *pair)]
 
 
 def run_on(backend, program, *args, env=None, check=True):

@@ -12,15 +12,6 @@ import harness
 
 CASES = Path(__file__).parent / "cases"
 
-# What the stand-in must see these cases ask of MPSGraph.
-MPS_METHODS = {
-    "batchnorm": {"mean", "variance", "normalization", "reductionSum"},
-    "convbwd": {"convolution2DDataGradient", "convolution2DWeightsGradient", "reductionSum"},
-    "convfwd": {"convolution2D"},
-    "gemm": {"matrixMultiplication"},
-    "layers": {"select", "softMax"},
-}
-
 
 def cases():
     for expected in sorted(CASES.glob("*/*.expected")):
@@ -59,7 +50,7 @@ def check_both_routes(program, expected):
         result = harness.run_on_standin(program.parent, program, env={"SMELT_MPS": takes_mps})
         assert result.stdout == expected, f"SMELT_MPS={takes_mps}"
         methods = harness.mps_methods(result.calls)
-        assert methods >= MPS_METHODS[program.name] if takes_mps else not methods
+        assert methods >= harness.MPS_METHODS[program.name] if takes_mps else not methods
 
 
 @pytest.mark.parametrize("backend", [*harness.TEST_BACKENDS, harness.HARDWARE])
@@ -69,7 +60,7 @@ def test_output(source, program, backend, run_on):
         result = run_on(backend, program, env={"SMELT_VULKAN_DISABLE": hidden} if hidden else None)
         assert result.stdout == expected, f"SMELT_VULKAN_DISABLE={hidden}"
     is_on_standin = backend == "metal" and sys.platform != "darwin"
-    if is_on_standin and source.parent.name == "libs" and source.stem in MPS_METHODS:
+    if is_on_standin and source.parent.name == "libs" and source.stem in harness.MPS_METHODS:
         check_both_routes(program, expected)
 
 
