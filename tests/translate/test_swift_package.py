@@ -115,18 +115,13 @@ def test_swift_build_builds_it_around_a_runtime_that_is_built(crossing, tmp_path
 
 
 @pytest.mark.parametrize(
-    ("name", "methods"),
+    "name",
     [
-        ("gemm", {"matrixMultiplication"}),
-        pytest.param("blas12", set(), marks=pytest.mark.slow),
-        pytest.param("convfwd", {"convolution2D"}, marks=pytest.mark.slow),
-        pytest.param("convbwd", {"convolution2DDataGradient"}, marks=pytest.mark.slow),
-        pytest.param("layers", {"maxPooling2D", "softMax"}, marks=pytest.mark.slow),
-        pytest.param("batchnorm", {"variance"}, marks=pytest.mark.slow),
-        pytest.param("randfft", {"realToHermiteanFFT"}, marks=pytest.mark.slow),
+        pytest.param(name, marks=[] if name == "layers" else pytest.mark.slow)
+        for name in ["blas12", *harness.MPS_METHODS]
     ],
 )
-def test_library_calls_reach_mps_through_swift(name, methods, tmp_path):
+def test_library_calls_reach_mps_through_swift(name, tmp_path):
     source = LIBRARY_CASES / f"{name}.cu"
     package = translate(source, tmp_path)
     assert (package / "Sources" / "MPSRoute" / "Graph.swift").exists()
@@ -135,7 +130,7 @@ def test_library_calls_reach_mps_through_swift(name, methods, tmp_path):
     trace.touch()
     assert run(package, env={"SMELT_STANDIN_TRACE": trace}).stdout == expected(source)
     if sys.platform != "darwin":
-        assert methods <= harness.mps_methods(trace.read_text())
+        assert harness.MPS_METHODS.get(name, set()) <= harness.mps_methods(trace.read_text())
 
 
 def test_each_name_in_the_standin_has_a_source():
