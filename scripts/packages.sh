@@ -15,6 +15,7 @@ debian_packages() {
     metal_standin)
       echo libgnustep-base-dev libblocksruntime-dev libobjc-12-dev libboost-context-dev
       ;;
+    mpi) echo libopenmpi-dev openmpi-bin iproute2 ;;
     lint) echo clang-format-22 clang-tidy-22 ;;
     software_vulkan) echo mesa-vulkan-drivers vulkan-validationlayers ;;
   esac
@@ -29,6 +30,7 @@ homebrew_packages() {
     run) echo llvm@22 libomp tomlplusplus ;;
     python) echo python3 ;;
     tests) echo googletest mpfr spirv-cross ;;
+    mpi) echo open-mpi ;;
     lint) echo llvm@22 ;;
     software_vulkan) echo mesa vulkan-validationlayers ;;
   esac

@@ -13,6 +13,7 @@ add_library(smelt_driver STATIC
   driver/listing.cpp
   driver/make_rule.cpp
   driver/module.cpp
+  driver/mpi.cpp
   driver/option_table.cpp
   driver/process.cpp
   driver/run_cache.cpp

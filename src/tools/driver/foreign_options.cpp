@@ -42,7 +42,6 @@ const Names ignoredSwitches[] = {
 
 const Names ignoredSettings[] = {
     {"archive-options", "Xarchive"},
-    {"compiler-bindir", "ccbin"},
     {"compress-mode"},
     {"cudadevrt"},
     {"cudafe-options", "Xcudafe"},

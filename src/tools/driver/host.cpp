@@ -4,6 +4,7 @@
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/Triple.h>
 
+#include "tools/driver/mpi.h"
 #include "tools/driver/process.h"
 #include "tools/driver/trial.h"
 
@@ -43,6 +44,7 @@ bool targetsApple(const Options& options) {
 }
 
 Options withHostFlags(Options options, const Toolkit& toolkit) {
+  announceGpuAwareMpi(options, toolkit);
   if (!targetsApple(options)) return options;
   if (llvm::none_of(options.hostFlags, namesSdk)) {
     if (const std::string sdk = findSdk(); !sdk.empty()) {

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "tools/driver/host.h"
+#include "tools/driver/mpi.h"
 
 namespace smelt::driver {
 namespace {
@@ -67,7 +68,10 @@ Words linkCommand(const Options& options, const Toolkit& toolkit, const std::vec
       command.push_back(input.language ? (object++)->string() : input.text);
     }
   }
+  // AMD's runtime library holds hipRTC. Ours adds nothing to a program that does not call it.
+  if (options.hip) command.emplace_back("-lnvrtc");
   if (!apple) command.emplace_back("-Wl,--end-group");
+  interposeOnMpi(command, toolkit);
   if (options.linksRuntime) addRuntime(command, apple);
   // A program that is copied elsewhere finds the runtime that was copied beside it.
   addRunPath(command, apple ? "@loader_path" : "$ORIGIN");
@@ -84,6 +88,7 @@ Words hostLinkCommand(const Words& arguments, const Toolkit& toolkit) {
     const bool isGomp = word == "-lgomp" || Path(word).filename() == "libgomp.so";
     command.push_back(isGomp ? "-fopenmp" : word);
   }
+  if (interposeOnMpi(command, toolkit)) addRunPath(command, toolkit.libraryFolder);
   return command;
 }
 

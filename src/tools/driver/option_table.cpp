@@ -8,6 +8,8 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
+#include "tools/driver/mpi.h"
+
 namespace smelt::driver {
 namespace {
 
@@ -243,6 +245,7 @@ std::vector<Option> makeTable() {
       {"debug", "g", Nothing, compileFlag("-g"), "Add debug information for host code"},
       {"profile", "pg", Nothing, append(&Options::hostFlags, "-pg"), ""},
       {"machine", "m", Value, setMachine, ""},
+      {"compiler-bindir", "ccbin", Value, addWrapperFlags, "With mpicxx, build against MPI"},
       {"compiler-options", "Xcompiler", Flags, addHostFlag, "Flags for the host's compiler"},
       {"linker-options", "Xlinker", Flags, addLinkerFlag, "Flags for the linker"},
       {"disable-warnings", "w", Nothing, compileFlag("-w"), "Show no warnings"},
