@@ -6,8 +6,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from history import History, read_history
@@ -16,6 +17,7 @@ ROOT = Path(__file__).resolve().parent.parent
 EXAMPLE = ROOT / "examples" / "dam_break"
 SOURCES = sorted([*EXAMPLE.glob("*.cu"), *EXAMPLE.glob("*.cpp")])
 SMELTCC = ROOT / "build" / "bin" / "smeltcc"
+MPI_FLAGS = ["-ccbin", "mpicxx", "-DWITH_MPI"]
 
 
 class BenchError(Exception):
@@ -30,6 +32,8 @@ class Run:
     solver_seconds: float
     process_seconds: float
     history: History
+    device_megabytes: float = 0
+    loads: History = field(default_factory=list)  # Only the build with MPI records them.
 
     @property
     def step_milliseconds(self) -> float:
@@ -81,13 +85,17 @@ def simulate(
     end_time: float,
     geometry: str = "tank",
     settings: dict[str, str] | None = None,
+    launcher: Sequence[str] = (),
+    more_options: Sequence[str] = (),
 ) -> Run:
     options = ["--geometry", geometry, "--spacing", str(spacing), "--end-time", str(end_time)]
+    options += [*more_options, "--no-frames"]
     with tempfile.TemporaryDirectory() as folder:
         start = time.perf_counter()
-        output = execute([program, *options, "--no-frames", "--output", folder], settings)
+        output = execute([*launcher, program, *options, "--output", folder], settings)
         process_seconds = time.perf_counter() - start
         history = read_history(Path(folder) / "history.csv")
+        loads = [row for path in Path(folder).glob("load.csv") for row in read_history(path)]
     summary = read_summary(output)
     return Run(
         device=summary["Device"],
@@ -96,4 +104,6 @@ def simulate(
         solver_seconds=float(summary["Solver time"].split()[0]),
         process_seconds=process_seconds,
         history=history,
+        device_megabytes=float(summary["Device memory"].split()[0]),
+        loads=loads,
     )

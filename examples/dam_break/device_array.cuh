@@ -14,6 +14,12 @@ inline void check(cudaError_t status) {
   }
 }
 
+inline std::string deviceName() {
+  cudaDeviceProp properties;
+  check(cudaGetDeviceProperties(&properties, 0));
+  return properties.name;
+}
+
 /// An array in device memory, which starts as zeros.
 template <typename T>
 class DeviceArray {

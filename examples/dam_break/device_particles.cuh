@@ -19,6 +19,9 @@ class DeviceParticles {
         motions_(particles.motions),
         earlierMotions_(particles.motions) {}
 
+  explicit DeviceParticles(unsigned count)
+      : places_(count), motions_(count), earlierMotions_(count) {}
+
   unsigned count() const { return static_cast<unsigned>(places_.size()); }
 
   ParticleView view() const {

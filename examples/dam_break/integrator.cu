@@ -23,7 +23,7 @@ __host__ __device__ float stableStep(const Physics& physics, Extremes extremes) 
 
 __global__ void startClock(Clock* clock, float duration) { clock->remaining = duration; }
 
-__global__ void chooseStep(Physics physics, Extremes* extremes, Clock* clock) {
+__global__ void advanceClock(Physics physics, Extremes* extremes, Clock* clock) {
   // Spread what remains over equal steps, so that the last is not a sliver.
   const float remaining = clock->remaining;
   const float steps = ceilf(remaining / stableStep(physics, *extremes));
@@ -37,7 +37,7 @@ __global__ void moveParticles(ParticleView particles, const Rate* __restrict__ r
   const unsigned i = threadIndex();
   if (i >= particles.count) return;
   Place place = particles.places[i];
-  if (place.kind == Kind::Removed) return;
+  if (!isOwned(place.kind)) return;
 
   const Rate rate = rates[i];
   const Motion now = particles.motions[i];
@@ -66,6 +66,11 @@ Integrator::Integrator(const Physics& physics, Box domain)
 
 void Integrator::beginInterval(float duration) { startClock<<<1, 1>>>(clock_.data(), duration); }
 
+void Integrator::resume(Clock clock, size_t stepsTaken) {
+  clock_.upload(&clock);
+  stepsTaken_ = stepsTaken;
+}
+
 unsigned Integrator::stepsAhead() const {
   const float remaining = clock_.download().front().remaining;
   if (remaining <= 0) return 0;
@@ -73,9 +78,10 @@ unsigned Integrator::stepsAhead() const {
   return std::max(1U, static_cast<unsigned>(remaining / longestStep));
 }
 
-void Integrator::step(ParticleView particles, const Rate* rates) {
+void Integrator::chooseStep() { advanceClock<<<1, 1>>>(physics_, extremes_.data(), clock_.data()); }
+
+void Integrator::move(ParticleView particles, const Rate* rates) {
   const bool euler = stepsTaken_++ % eulerPeriod == 0;
-  chooseStep<<<1, 1>>>(physics_, extremes_.data(), clock_.data());
   moveParticles<<<blocksFor(particles.count), threadsPerBlock>>>(particles, rates, clock_.data(),
                                                                  euler, domain_);
 }

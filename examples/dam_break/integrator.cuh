@@ -17,14 +17,22 @@ class Integrator {
   /// From here on, steps are shortened so that one of them ends exactly `duration` later.
   void beginInterval(float duration);
 
+  /// Goes on from where an earlier run stopped.
+  void resume(Clock clock, size_t stepsTaken);
+
   /// Waits for the device. Returns how many more steps surely fit the interval; 0 at its end.
   unsigned stepsAhead() const;
 
   /// Where the force kernel leaves what limits the next step.
   Extremes* extremes() const { return extremes_.data(); }
 
+  /// Sets the clock's step from the extremes, and clears them.
+  void chooseStep();
+
+  Clock* clock() const { return clock_.data(); }
+
   /// Also removes fluid that leaves the domain, or whose density runs away.
-  void step(ParticleView particles, const Rate* rates);
+  void move(ParticleView particles, const Rate* rates);
 
   size_t stepsTaken() const { return stepsTaken_; }
 

@@ -8,7 +8,12 @@
 #include "output.h"
 #include "picture.h"
 #include "progress.h"
-#include "simulation.cuh"
+
+#ifdef WITH_MPI
+#include "mpi/job.cuh"
+#else
+#include "job.cuh"
+#endif
 
 namespace {
 
@@ -20,35 +25,30 @@ struct Outcome {
   double solverSeconds = 0;  ///< Stepping and measuring, without the writing of files.
 };
 
-std::string deviceName() {
-  cudaDeviceProp properties;
-  check(cudaGetDeviceProperties(&properties, 0));
-  return properties.name;
+double freeDeviceBytes() {
+  size_t free = 0;
+  size_t total = 0;
+  check(cudaMemGetInfo(&free, &total));
+  return static_cast<double>(free);
 }
 
-Outcome runToEnd(Simulation& simulation, const Physics& physics, const Options& options) {
-  History history(options.output / "history.csv");
-  FrameWriter frames(options.output, physics);
-  const auto record = [&](double time, const Measurement& measurement) {
-    history.add(time, measurement);
-    if (options.frames) frames.add(time, simulation.download());
-  };
-
+Outcome runToEnd(Job& job, double endTime) {
   Outcome outcome;
-  outcome.first = outcome.last = simulation.measure();
-  record(0, outcome.first);
+  outcome.first = outcome.last = job.measure();
+  job.record(job.startTime(), outcome.first);
 
-  ProgressBar progress(options.endTime);
-  const int intervals = static_cast<int>(std::ceil(options.endTime / outputInterval - 1e-6));
-  for (int interval = 0; interval < intervals; ++interval) {
-    const double from = interval * outputInterval;
-    const double to = std::min(from + outputInterval, options.endTime);
+  ProgressBar progress(endTime);
+  const int done = static_cast<int>(job.startTime() / outputInterval + 1e-6);
+  const int intervals = static_cast<int>(std::ceil(endTime / outputInterval - 1e-6));
+  for (int interval = done; interval < intervals; ++interval) {
+    const double from = std::max(interval * outputInterval, job.startTime());
+    const double to = std::min(interval * outputInterval + outputInterval, endTime);
     const Stopwatch stopwatch;
-    simulation.advance(static_cast<float>(to - from));
-    outcome.last = simulation.measure();
+    job.advance(static_cast<float>(to - from));
+    outcome.last = job.measure();
     outcome.solverSeconds += stopwatch.seconds();
-    record(to, outcome.last);
-    progress.show(to);
+    job.record(to, outcome.last);
+    if (job.isLeader()) progress.show(to);
   }
   return outcome;
 }
@@ -66,22 +66,26 @@ void printSummary(const Outcome& outcome, size_t particles, size_t steps, double
 }
 
 void run(const Options& options) {
-  std::printf("Device:         %s\n", deviceName().c_str());
-  std::fflush(stdout);
   std::filesystem::create_directories(options.output);
-
   const Scene scene(options.geometry, options.spacing);
   const Physics physics(scene.spacing, scene.water.size().z);
-  const Particles start = scene.particles(physics);
-  Simulation simulation(scene, physics, start);
-  const Outcome outcome = runToEnd(simulation, physics, options);
+  const double freeBefore = freeDeviceBytes();
+  Job job(scene, physics, options);
+  if (job.isLeader()) std::printf("Device:         %s\n", job.devices().c_str());
+  std::fflush(stdout);
 
-  printSummary(outcome, start.places.size(), simulation.stepsTaken(), options.endTime);
+  const Outcome outcome = runToEnd(job, options.endTime);
+  Particles last;
+  if (options.frames) last = job.download();
+  if (!job.isLeader()) return;
+
+  printSummary(outcome, job.particleCount(), job.stepsTaken(), options.endTime);
+  std::printf("Device memory:  %.1f MB\n", (freeBefore - freeDeviceBytes()) / 1e6);
   std::printf("History:        %s\n", (options.output / "history.csv").c_str());
   if (options.frames) {
     const std::filesystem::path picture = options.output / "dam_break.png";
-    writeFile(picture, encodePng(drawPicture(scene, simulation.download())));
-    std::printf("For ParaView:   %s\n", (options.output / "fluid.vtk.series").c_str());
+    writeFile(picture, encodePng(drawPicture(scene, last)));
+    std::printf("For ParaView:   %s\n", job.frameList().c_str());
     std::printf("Picture:        %s\n", picture.c_str());
   }
 }

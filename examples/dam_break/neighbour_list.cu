@@ -21,7 +21,7 @@ __device__ unsigned nearAmong(const Place* __restrict__ candidates, unsigned cou
     const Vec3 offset = self.position - other.position;
     const float distanceSquared = dot(offset, offset);
     const bool near = distanceSquared < radiusSquared && distanceSquared > 0;
-    const bool wet = self.kind == Kind::Fluid || other.kind == Kind::Fluid;
+    const bool wet = self.kind == Kind::Fluid || other.kind != Kind::Wall;
     members |= static_cast<unsigned>(near && wet) << bit;
   }
   return members;
@@ -33,7 +33,7 @@ __global__ void findNeighbours(const Place* __restrict__ places, unsigned count,
   const unsigned i = threadIndex();
   if (i >= count) return;
   const Place self = places[i];
-  if (self.kind == Kind::Removed) {
+  if (!isOwned(self.kind)) {
     list.runCounts[i] = 0;
     return;
   }

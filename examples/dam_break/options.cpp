@@ -8,13 +8,18 @@ const char* const usage = R"(Usage: dam_break [OPTIONS]
 
 Simulates a 3-D dam break by smoothed particle hydrodynamics.
 
-  --spacing METRES    Distance between particles, 0.002 to 0.05 (default 0.0085)
+  --spacing METRES    Distance between particles, 0.001 to 0.05 (default 0.0085)
   --end-time SECONDS  Simulated time, 0 to 99 (default 1.5)
   --output FOLDER     Where the results go (default dam_break_output)
   --geometry NAME     tank: water in a tank with a pillar (default)
                       column: the collapsing column of the experiments
   --no-frames         Write only history.csv: no VTK frames and no picture
   --help              Show this text
+
+When built with MPI:
+  --checkpoint SECONDS  Write checkpoint.bin this often in simulated time, and at the end
+  --restart FILE        Go on from a checkpoint, on any number of ranks
+  --no-balance          Keep the ranks' regions as they are at the start
 )";
 
 namespace {
@@ -45,7 +50,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
       return arguments[i];
     };
     if (option == "--spacing") {
-      options.spacing = static_cast<float>(parseNumber(option, value(), 0.002, 0.05));
+      options.spacing = static_cast<float>(parseNumber(option, value(), 0.001, 0.05));
     } else if (option == "--end-time") {
       options.endTime = parseNumber(option, value(), 0, 99);
     } else if (option == "--output") {
@@ -54,6 +59,12 @@ Options parseOptions(const std::vector<std::string>& arguments) {
       options.geometry = parseGeometry(value());
     } else if (option == "--no-frames") {
       options.frames = false;
+    } else if (option == "--checkpoint") {
+      options.checkpointPeriod = parseNumber(option, value(), 0.01, 99);
+    } else if (option == "--restart") {
+      options.restart = value();
+    } else if (option == "--no-balance") {
+      options.balance = false;
     } else if (option == "--help" || option == "-h") {
       options.help = true;
     } else {

@@ -14,6 +14,11 @@ struct Options {
   std::filesystem::path output = "dam_break_output";
   bool frames = true;
   bool help = false;
+
+  // Only for the build with MPI.
+  bool balance = true;
+  double checkpointPeriod = 0;  ///< Zero for none.
+  std::filesystem::path restart;
 };
 
 extern const char* const usage;

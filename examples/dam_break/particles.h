@@ -5,7 +5,10 @@
 
 #include "vec3.h"
 
-enum class Kind : unsigned { Wall, Fluid, Removed };
+/// A ghost is a copy of another rank's particle. It acts on its neighbours, and is not moved.
+enum class Kind : unsigned { Wall, Fluid, Removed, Ghost };
+
+HOST_DEVICE inline bool isOwned(Kind kind) { return kind == Kind::Wall || kind == Kind::Fluid; }
 
 struct alignas(16) Place {
   Vec3 position;

@@ -53,9 +53,12 @@ Box Scene::domain() const {
   return box;
 }
 
-Particles Scene::particles(const Physics& physics) const {
+Particles Scene::particles(const Physics& physics, int part, int parts) const {
   Particles all;
+  long dealt = 0;
   const auto add = [&](Vec3 position, Kind kind, float density) {
+    dealt += 1;
+    if (dealt % parts != part) return;
     all.places.push_back({position, kind});
     all.motions.push_back({{0, 0, 0}, density});
   };

@@ -23,6 +23,7 @@ struct Scene {
   /// Where particles may go before they are removed.
   Box domain() const;
 
-  /// Water at rest under its own weight, and one layer of fixed particles for every wall.
-  Particles particles(const Physics& physics) const;
+  /// Water at rest under its own weight, and one layer of fixed particles for every wall. The
+  /// particles are dealt into `parts` hands, of which this returns one.
+  Particles particles(const Physics& physics, int part, int parts) const;
 };

@@ -35,6 +35,7 @@ class Simulation {
 
   Measurement measure() const { return gauge_.measure(particles_.view()); }
   Particles download() const { return particles_.download(); }
+  size_t particleCount() const { return particles_.count(); }
   size_t stepsTaken() const { return integrator_.stepsTaken(); }
 
  private:
@@ -44,7 +45,8 @@ class Simulation {
     neighbours_.build(particles_.view(), cells_);
     computeRates(particles_.view(), neighbours_.view(), physics_, rates_.data(),
                  integrator_.extremes());
-    integrator_.step(particles_.view(), rates_.data());
+    integrator_.chooseStep();
+    integrator_.move(particles_.view(), rates_.data());
   }
 
   Physics physics_;

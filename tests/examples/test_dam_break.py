@@ -19,12 +19,6 @@ COARSE = ["--spacing", "0.04"]
 COARSE_FLUID = 10 * 16 * 7
 
 
-@pytest.fixture(scope="module")
-def program(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("example") / "build"
-    return example.build(example.SMELTCC, ["--keep", "--keep-dir", str(folder)], folder)
-
-
 def simulate(program, backend, folder, *options, env=None):
     harness.run_on(backend, program, *options, "--no-frames", "--output", folder, env=env)
     return read_history(folder / "history.csv")
@@ -138,11 +132,12 @@ def test_picture_shows_water_beside_the_pillar(short_run):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--spacing", "0"], "--spacing takes a number from 0.002 to 0.05, not '0'"),
+        (["--spacing", "0"], "--spacing takes a number from 0.001 to 0.05, not '0'"),
         (["--spacing", "0,02"], "not '0,02'"),
         (["--end-time", "nan"], "--end-time takes a number"),
         (["--output"], "--output needs a value"),
         (["--geometry", "lake"], "--geometry takes tank or column"),
+        (["--checkpoint", "0.1"], "need the build with MPI"),
         (["--fast"], "unknown option '--fast'"),
         (["--output", __file__], __file__),
     ],
