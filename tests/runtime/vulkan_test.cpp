@@ -197,33 +197,53 @@ TEST(AppleTest, StaysWithinTheNumberOfAllocations) {
   EXPECT_TRUE(ledger.take(mebibyte));
 }
 
-TEST(ExecutionModesTest, KeepsBareArithmeticInOrder) {
-  constexpr uint32_t allowContract = 0x10000;
-  const auto module = [](spv::MemoryModel model, const Words& decoration) {
-    Words words = {spv::MagicNumber, 0x10500, 0, 10, 0};
-    if (decoration.size() == 3) {
-      append(words, spv::OpCapability, {6029});
-      append(words, spv::OpExtension, literal("SPV_KHR_float_controls2"));
-    }
-    append(words, spv::OpMemoryModel, {0, model});
-    append(words, spv::OpEntryPoint, {spv::ExecutionModelGLCompute, 7, 0});
-    if (!decoration.empty()) append(words, spv::OpDecorate, decoration);
-    append(words, spv::OpDecorate, {2, spv::DecorationNoContraction});
-    append(words, spv::OpFMul, {1, 8, 3, 4});
-    append(words, spv::OpFMul, {1, 2, 3, 4});
-    append(words, spv::OpIMul, {5, 9, 6, 6});
-    return words;
-  };
-  const Words exact = {8, spv::DecorationNoContraction};
-  const Words fusable = {8, spv::DecorationFPFastMathMode, allowContract};
+/// A module whose product 8 is bare, and whose product 2 is exact.
+Words moduleWithProducts(spv::MemoryModel model) {
+  Words words = {spv::MagicNumber, 0x10500, 0, 10, 0};
+  append(words, spv::OpMemoryModel, {0, model});
+  append(words, spv::OpEntryPoint, {spv::ExecutionModelGLCompute, 7, 0});
+  append(words, spv::OpDecorate, {2, spv::DecorationNoContraction});
+  append(words, spv::OpTypeFloat, {1, 32});
+  append(words, spv::OpTypeInt, {5, 32, 0});
+  append(words, spv::OpFMul, {1, 8, 3, 4});
+  append(words, spv::OpFMul, {1, 2, 3, 4});
+  append(words, spv::OpIMul, {5, 9, 6, 6});
+  return words;
+}
+
+bool holds(const Words& module, spv::Op operation, const Words& operands) {
+  Words instruction;
+  append(instruction, operation, operands);
+  return !std::ranges::search(module, instruction).empty();
+}
+
+TEST(ExecutionModesTest, KeepsBareArithmeticExact) {
   for (const spv::MemoryModel model : {spv::MemoryModelGLSL450, spv::MemoryModelVulkan}) {
-    const Words bare = module(model, {});
+    const Words bare = moduleWithProducts(model);
     const auto bytes = std::as_bytes(std::span(bare));
     EXPECT_EQ(addExecutionModes(bytes, {}), bare);
-    EXPECT_EQ(addExecutionModes(bytes, {.forbidsContraction = true}), module(model, exact));
-    EXPECT_EQ(addExecutionModes(bytes, {.forbidsContraction = true, .allowsOnlyContraction = true}),
-              module(model, model == spv::MemoryModelVulkan ? fusable : exact));
+    const Words exact = addExecutionModes(
+        bytes,
+        {.forbidsContraction = true, .allowsOnlyContraction = model == spv::MemoryModelGLSL450});
+    EXPECT_TRUE(holds(exact, spv::OpDecorate, {8, spv::DecorationNoContraction}));
+    EXPECT_EQ(exact.size(), bare.size() + 3);
   }
+}
+
+TEST(ExecutionModesTest, LetsTheNativeFormFuseAndNothingMore) {
+  const Words bare = moduleWithProducts(spv::MemoryModelVulkan);
+  const Words module =
+      addExecutionModes(std::as_bytes(std::span(bare)), {.signedZeroInfNanPreserve = {32},
+                                                         .forbidsContraction = true,
+                                                         .allowsOnlyContraction = true});
+  EXPECT_TRUE(holds(module, spv::OpDecorate, {8, spv::DecorationFPFastMathMode, 0x10000}));
+  EXPECT_TRUE(holds(module, spv::OpExecutionModeId, {7, 6028, 1, 10}));
+  EXPECT_TRUE(holds(module, spv::OpConstant, {5, 10, 0}));
+  EXPECT_EQ(module[3], 11U);
+  // SPIR-V forbids these beside that default.
+  EXPECT_FALSE(holds(module, spv::OpDecorate, {2, spv::DecorationNoContraction}));
+  EXPECT_FALSE(
+      holds(module, spv::OpExecutionMode, {7, spv::ExecutionModeSignedZeroInfNanPreserve, 32}));
 }
 
 TEST(ExecutionModesTest, PutsEachAdditionInItsSection) {
