@@ -84,6 +84,14 @@ def test_the_entry_point_may_stay_in_cxx(tmp_path):
     assert run(package).stdout == expected(INPUTS / "crossing.cu")
 
 
+@pytest.mark.slow
+def test_calls_cross_to_and_from_a_precompiled_file(tmp_path):
+    package = translate(INPUTS / "precompiled", tmp_path)
+    assert list(package.glob("Precompiled/*.o"))
+    assert "inCxx_fillWith" in (package / "Sources/CxxBridge/include/CxxBridge.h").read_text()
+    assert run(package, env={"SMELT_SWIFT_FLAGS": "-O"}).stdout == "42 45 1\n"
+
+
 def test_the_manifest_decides_what_is_built(crossing, tmp_path):
     result = run(
         edited(crossing, tmp_path, "Package.swift", '"MetalCompute", "Cxx', '"Cxx'), check=False

@@ -5,7 +5,10 @@
 #include <clang/AST/QualTypeNames.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Support/FormatVariadic.h>
+
+#include "tools/driver/failure.h"
 
 namespace smelt::translate::swift {
 namespace {
@@ -232,7 +235,8 @@ Obstacle Bridge::obstacleToMoving(const clang::FunctionDecl& function) {
   return obstacle(function);
 }
 
-std::string Bridge::callCxx(const clang::FunctionDecl& function, const Signature& signature) {
+std::string Bridge::callCxx(const clang::FunctionDecl& callee, const Signature& signature) {
+  const auto& function = llvm::cast<clang::FunctionDecl>(reachable(callee));
   std::string statement = callExpression(function, signature);
   if (isMutableReference(function.getReturnType()))
     statement = "smelt::addressOf(" + statement + ")";
@@ -253,7 +257,8 @@ std::string Bridge::callCxx(const clang::FunctionDecl& function, const Signature
                  signature.throws ? "try Cxx.call" : "Cxx.callOrTerminate", call);
 }
 
-std::string Bridge::addressOf(const clang::VarDecl& variable) {
+std::string Bridge::addressOf(const clang::VarDecl& global) {
+  const clang::NamedDecl& variable = reachable(global);
   const std::string name = nameOf(variable, /*isQualified=*/true);
   const std::string thunk =
       addThunk(variable, 0, "smelt::give(result, smelt::addressOf(::" + name + "))");
@@ -332,6 +337,27 @@ extern "C" {{
 const Unit& Bridge::unitOf(const clang::ASTContext& context) const {
   return *std::ranges::find(program_.units, &context,
                             [](const Unit& unit) { return &unit.source->host().context(); });
+}
+
+/// No thunk can be added to a precompiled unit, so it goes in another that uses the same symbol.
+const clang::NamedDecl& Bridge::reachable(const clang::NamedDecl& decl) const {
+  const Unit& home = unitOf(decl.getASTContext());
+  if (!precompiledUnits_.contains(home.path)) return decl;
+  for (const Unit& unit : program_.units) {
+    if (precompiledUnits_.contains(unit.path) ||
+        !unit.source->host().context().getLangOpts().CPlusPlus)
+      continue;
+    for (const llvm::GlobalValue& value : unit.source->host().module().global_values()) {
+      const clang::Decl* defined = home.source->host().declarationOf(value.getName());
+      if (!value.hasLocalLinkage() && defined != nullptr &&
+          clang::declaresSameEntity(defined, &decl)) {
+        return llvm::cast<clang::NamedDecl>(*unit.source->host().declarationOf(value.getName()));
+      }
+    }
+  }
+  throw driver::Failure(
+      "Swift cannot reach " + nameOf(decl, /*isQualified=*/true) + " in " + home.path,
+      driver::internalErrorStatus);
 }
 
 std::string Bridge::fileOf(const clang::Decl& decl) const {

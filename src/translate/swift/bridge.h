@@ -32,7 +32,7 @@ class Bridge {
   /// `precompiledUnits` are the paths of those whose text cannot be changed.
   Bridge(const Program& program, std::set<std::string> precompiledUnits);
 
-  /// Everything that such a unit defines stays C++. Swift reaches it through another's declaration.
+  /// Everything that such a unit defines stays C++.
   bool isPrecompiled(const clang::ASTContext& context) const;
 
   /// Why Swift cannot reach a function or a variable, as a clause such as "it is variadic".
@@ -43,10 +43,10 @@ class Bridge {
 
   /// The statements of a Swift function that calls C++'s. For a constructor, it returns the object.
   /// A result of type const T& is returned as a copy.
-  std::string callCxx(const clang::FunctionDecl& function, const Signature& signature);
+  std::string callCxx(const clang::FunctionDecl& callee, const Signature& signature);
 
   /// A Swift expression for the UnsafeMutableRawPointer to a global that C++ keeps.
-  std::string addressOf(const clang::VarDecl& variable);
+  std::string addressOf(const clang::VarDecl& global);
 
   /// Drops the body of a function that C++ no longer calls, unless there is an obstacle.
   void moveToSwift(const clang::FunctionDecl& function);
@@ -69,6 +69,7 @@ class Bridge {
 
  private:
   const Unit& unitOf(const clang::ASTContext& context) const;
+  const clang::NamedDecl& reachable(const clang::NamedDecl& decl) const;
   std::string fileOf(const clang::Decl& decl) const;
   std::string newName(const char* prefix, const clang::NamedDecl& decl);
   std::string addThunk(const clang::NamedDecl& decl, size_t arguments,

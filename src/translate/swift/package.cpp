@@ -28,6 +28,18 @@ std::string list(const std::vector<std::string>& names) {
   return "[" + llvm::join(llvm::map_range(names, quoted), ", ") + "]";
 }
 
+/// An entry of Package.swift. `settings` are further arguments, each after a comma.
+std::string target(const std::string& name, bool isExecutable,
+                   const std::vector<std::string>& dependencies, const std::string& settings) {
+  return formatv(R"(        .{0}(
+            name: {1},
+            dependencies: {2}{3}
+        ),
+)",
+                 isExecutable ? "executableTarget" : "target", quoted(name), list(dependencies),
+                 settings);
+}
+
 /// Adapting a unit may show that it must stay precompiled, and then none of it can be Swift. So
 /// the program is translated again until no more such units turn up.
 Translation translateHostCode(const Program& program, const Files& support) {
@@ -95,8 +107,7 @@ class Writer {
     for (const auto& [path, text] : support_) {
       if (path.starts_with(name + "/")) project_.files["Sources/" + path] = text;
     }
-    supportTargets_ +=
-        formatv("        .target(name: \"{0}\", dependencies: {1}),\n", name, list(dependencies));
+    supportTargets_ += target(name, /*isExecutable=*/false, dependencies, "");
     dependencies_.push_back(name);
   }
 
@@ -106,8 +117,7 @@ class Writer {
     project_.files[module_ + "Cxx+Crossing.swift"] = support_.at("Cxx+Crossing.swift");
     if (host_.entries.empty()) return;
     project_.files[module_ + "Cxx+Entries.swift"] =
-        "// What C++ calls in place of the functions that have become Swift.\nimport "
-        "MetalCompute\n" +
+        "// What C++ calls in place of functions that are now Swift.\nimport MetalCompute\n" +
         host_.entries;
   }
 
@@ -125,15 +135,6 @@ class Writer {
 
   /// The target with the entry point depends on the other. Calls go both ways through CxxBridge.
   std::string programTargets() const {
-    const auto target = [](const std::string& name, bool isExecutable,
-                           const std::vector<std::string>& dependencies, const std::string& more) {
-      return formatv(
-                 "        .{0}(\n            name: {1},\n            dependencies: {2}{3}\n        "
-                 "),\n",
-                 isExecutable ? "executableTarget" : "target", quoted(name), list(dependencies),
-                 more)
-          .str();
-    };
     std::vector<std::string> ofSwift = dependencies_;
     std::vector<std::string> ofCxx = {"SmeltRuntime"};
     if (host_.bridgeHeader) ofCxx.emplace_back("CxxBridge");
