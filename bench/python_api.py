@@ -1,13 +1,14 @@
 """Times a launch from Python against one from C++, and a `compile` that the disk cache answers.
 
-A launch is timed in the calling thread's processor time, and a compilation by the clock.
+A launch is timed in the calling thread's processor time, and a compilation in the process's and
+by the clock. Each figure is the least of the rounds.
 """
 
 import argparse
-import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import cuda_to_metal_mps as cuda
@@ -37,14 +38,14 @@ def launch_from_python(rounds: int) -> float:
     return min(times) / LAUNCHES
 
 
-def cached_compilations(rounds: int) -> list[float]:
-    """Each includes loading the module and finding the kernel."""
+def cached_compilation(rounds: int, clock: Callable[[], float]) -> float:
+    """It includes loading the module and finding the kernel."""
     times = []
     for _ in range(rounds):
-        start = time.perf_counter()
+        start = clock()
         cuda.compile(SOURCE).get_function("axpy")
-        times.append(time.perf_counter() - start)
-    return times
+        times.append(clock() - start)
+    return min(times)
 
 
 def main() -> int:
@@ -55,13 +56,14 @@ def main() -> int:
         parser.error("--rounds must be at least 1")
     try:
         cpp, python = launch_from_cpp(rounds) * 1e6, launch_from_python(rounds) * 1e6
-        times = [seconds * 1e3 for seconds in cached_compilations(rounds)]
+        elapsed = cached_compilation(rounds, time.perf_counter) * 1e3
+        processor = cached_compilation(rounds, time.process_time) * 1e3
     except (BenchError, cuda.Error) as error:
         print(f"bench: {error}", file=sys.stderr)
         return 1
     print(cuda.device_name())
     print(f"launch: {cpp:.1f} us from C++, {python:.1f} us from Python, {python - cpp:+.1f} us")
-    print(f"cached compile: least {min(times):.1f} ms, median {statistics.median(times):.1f} ms")
+    print(f"cached compile: {elapsed:.1f} ms, with {processor:.1f} ms of processor time")
     return 0
 
 

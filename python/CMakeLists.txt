@@ -6,6 +6,9 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind REQUIRED CONFIG HINTS ${nanobind_folder})
 
 nanobind_add_module(smelt_python NB_SUPPRESS_WARNINGS native/compiler.cpp native/device.cpp)
+if(TARGET nanobind-static)
+  set_target_properties(nanobind-static PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endif()
 target_include_directories(smelt_python PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(smelt_python PRIVATE smelt_translate smelt_image smelt_runtime)
 add_dependencies(smelt_python smelt_device_library)
@@ -26,6 +29,6 @@ if(SKBUILD)
   install(TARGETS smelt_python LIBRARY DESTINATION lib)
   install(FILES ${needs} DESTINATION share/smelt)
   install(CODE "execute_process(COMMAND [[${Python_EXECUTABLE}]]
-    [[${PROJECT_SOURCE_DIR}/scripts/replace_links.py]] \"\${CMAKE_INSTALL_PREFIX}\"
+    [[${PROJECT_SOURCE_DIR}/scripts/fit_for_wheel.py]] \"\${CMAKE_INSTALL_PREFIX}\"
     COMMAND_ERROR_IS_FATAL ANY)")
 endif()

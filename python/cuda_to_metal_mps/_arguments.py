@@ -87,6 +87,8 @@ class Aggregate(Parameter):
         self.code = f"{type.size}s"
 
     def convert(self, value: Any, staging: Staging) -> bytes:
+        if self.type.runs == () and (value is None or (type(value) is tuple and not value)):
+            return b""  # An empty struct, which `struct` pads.
         lane = self.type.lane
         if isinstance(value, complex) and not isinstance(value, np.generic):
             value = (value.real, value.imag)

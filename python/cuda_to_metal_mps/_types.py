@@ -45,6 +45,8 @@ class Type:
             return str(self.lane)
         if self.runs is None:
             return f"a dtype of {self.size} bytes"
+        if not self.runs:
+            return "an empty struct, given as ()"
         members = ", ".join(f"{count} {code} at {offset}" for offset, code, count in self.runs)
         return f"a structured dtype of {self.size} bytes ({members})"
 

@@ -39,18 +39,18 @@ bool isReady(cudaError_t status) {
 
 bool isIdle() { return isReady(cudaStreamQuery(nullptr)); }
 
-/// The runtime's own waits are deaf to signals, so this polls, and lets Python handle them.
-void waitUntil(const auto& isDone) {
+/// The runtime's own waits are deaf to signals, so this polls, and lets Python handle them. It
+/// may oversleep by one part in `precision`.
+void waitUntil(const auto& isDone, int precision = 16) {
   const Clock::time_point start = Clock::now();
   while (true) {
     {
       const nb::gil_scoped_release release;
       for (const auto pause = Clock::now() + 20ms; Clock::now() < pause;) {
         if (isDone()) return;
-        // Sleeping adds at most a sixteenth to a long wait.
         const Clock::duration waited = Clock::now() - start;
-        if (waited < 50us) continue;
-        std::this_thread::sleep_for(std::min<Clock::duration>(waited / 16, 2ms));
+        if (waited < precision * 3us) continue;
+        std::this_thread::sleep_for(std::min<Clock::duration>(waited / precision, 2ms));
       }
     }
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
@@ -68,11 +68,13 @@ void keepQueueShort() {
     require(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
     return event;
   }();
-  waitUntil([] {
+  const auto advanceMark = [] {
     if (!isReady(cudaEventQuery(mark))) return false;
     require(cudaEventRecord(mark, nullptr));
     return true;
-  });
+  };
+  // Polling seldom leaves no gap: the launches after the mark keep the device busy.
+  waitUntil(advanceMark, /*precision=*/1);
 }
 
 class Function {

@@ -5,6 +5,7 @@ struct Particle {
   short charge;
   double mass;
 };
+struct Nothing {};
 enum class Mode : unsigned char { Add, Subtract };
 
 __device__ int counts[2][3];
@@ -16,7 +17,7 @@ extern "C" __global__ void axpy(int n, float a, const float* x, float* y) {
 }
 
 __global__ void scalars(double* out, bool flag, signed char small, unsigned long long large,
-                        __half half, double real, Mode mode, int2 pair) {
+                        __half half, double real, Mode mode, Nothing, int2 pair) {
   out[0] = flag;
   out[1] = small;
   out[2] = static_cast<double>(large >> 32);

@@ -60,7 +60,7 @@ def test_overlapping_arrays_overlap_on_the_device(module):
 
 def test_scalars(module):
     out = np.zeros(7)
-    module.scalars(1, 1, (out, True, -128, 2**64 - 1, 1.5, 0.1, 1, (9, 2)))
+    module.scalars(1, 1, (out, True, -128, 2**64 - 1, 1.5, 0.1, 1, (), (9, 2)))
     assert out.tolist() == [1, -128, 2**32 - 1, 1.5, 0.1, 1, 7]
 
 

@@ -8,11 +8,9 @@ for word in "$@"; do
 done
 top=$PWD
 while [ ! -f "$top/CMakeCache.txt" ] && [ "$top" != / ]; do top=$(dirname "$top"); done
-# nanobind's own sources lie elsewhere in each environment, and so do their objects.
 relative=${output#"$top"/}
 case $relative in
   *.pch) : >"$output" ;;
-  */nanobind*.dir/*) cp "$(find "$REUSED_BUILD/python" -name "${output##*/}")" "$output" ;;
   src/loader/* | */smelt_nvrtc_loader.dir/*) exec "$@" ;; # These name their build folder.
   src/* | python/*) cp "$REUSED_BUILD/$relative" "$output" ;;
   *) exec "$@" ;;

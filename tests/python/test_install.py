@@ -113,6 +113,7 @@ def test_from_a_wheel(from_wheel, wheel):
     names = zipfile.ZipFile(wheel).namelist()
     assert "smelt_toolkit/lib/smelt/cccl/thrust/version.h" in names
     assert "cuda_to_metal_mps/py.typed" in names
+    assert (from_wheel.toolkit / "nvvm/libdevice").is_dir()  # CMake looks for it.
 
 
 def test_the_libraries_link_without_symbolic_links(from_wheel):

@@ -73,23 +73,31 @@ def test_waiting_releases_the_gil_and_can_be_interrupted(script):
     script("""
         import os, signal, sys, threading
         module = cuda.compile('''
-            __global__ void spin(volatile int* flag) { while (*flag == 0); }
-            __global__ void fail() { assert(false); }
+            __global__ void spin(size_t flag) { while (*(volatile int*)flag == 0); }
+            __global__ void fail(int*) { assert(false); }
         ''')
         flag = cuda.zeros(1, np.int32)
         view = np.from_dlpack(flag)
-        sys.setswitchinterval(1000)  # So the other thread runs only if the wait lets it.
+        module.spin(1, 1, (flag.ptr,))
+        fail = module.fail
+        sys.setswitchinterval(1000)  # So another thread runs only if the wait lets it.
 
-        # A launch waits, since the host can see the flag. Then the queue fills.
-        waits = [lambda: module.spin(1, 1, (flag,)), cuda.synchronize, flag.get]
-        for wait in waits:
-            with pytest.raises(KeyboardInterrupt):
-                threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
-                wait()
-        with pytest.raises(KeyboardInterrupt):
-            threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
+        def fill_the_queue():
             while True:
-                module.fail(1, 1)
+                fail(1, 1, (None,))
+
+        def interrupt(gate):
+            with gate:
+                os.kill(os.getpid(), signal.SIGINT)
+
+        with_numpy = lambda: fail(1, 1, (np.zeros(1, np.int32),))
+        for wait in [cuda.synchronize, flag.get, with_numpy, fill_the_queue]:
+            gate = threading.Lock()
+            gate.acquire()
+            threading.Thread(target=interrupt, args=[gate]).start()
+            with pytest.raises(KeyboardInterrupt):
+                gate.release()
+                wait()
 
         view[0] = 1
         with pytest.raises(cuda.CudaError, match="cudaErrorAssert"):
