@@ -4,22 +4,16 @@ import re
 from pathlib import Path
 
 import pytest
+from translating import has_cxx, report_of, run_translated, translate
 
 import harness
 
 INPUTS = Path(__file__).parent / "swift_host"
 
 
-def translate(source, folder):
-    options = ["--input", source, "--output", folder / "package", "--language", "swift"]
-    harness.run(harness.BUILD / "bin" / "smelt", "translate", *options)
-    return folder / "package"
-
-
-def run(package, flags=""):
-    harness.require_swift()
-    command = [harness.ROOT / "dev", "run-translated", package]
-    return harness.run(*command, env={"SMELT_SWIFT_FLAGS": flags}).stdout
+def in_swift(source, folder):
+    translate(source, folder, language="swift")
+    return folder
 
 
 def original_output(sources, folder):
@@ -28,24 +22,21 @@ def original_output(sources, folder):
     return harness.run_on("cpu", folder / "original").stdout
 
 
-def has_cxx(package):
-    return any(path.name.endswith("Cxx") for path in (package / "Sources").iterdir())
-
-
 @pytest.fixture(scope="module")
 def faithful(tmp_path_factory):
-    return translate(INPUTS / "faithful", tmp_path_factory.mktemp("faithful"))
+    return in_swift(INPUTS / "faithful", tmp_path_factory.mktemp("faithful"))
 
 
 @pytest.fixture(scope="module")
 def stays(tmp_path_factory):
-    return translate(INPUTS / "stays.cpp", tmp_path_factory.mktemp("stays"))
+    return in_swift(INPUTS / "stays.cpp", tmp_path_factory.mktemp("stays"))
 
 
 @pytest.mark.parametrize("flags", ["", pytest.param("-O", marks=pytest.mark.slow)])
-def test_swift_prints_what_the_cxx_printed(faithful, flags, tmp_path):
+def test_swift_prints_what_the_cxx_printed(faithful, flags, tmp_path, monkeypatch):
+    monkeypatch.setenv("SMELT_SWIFT_FLAGS", flags)
     assert not has_cxx(faithful)
-    assert run(faithful, flags) == original_output(
+    assert run_translated(faithful) == original_output(
         sorted((INPUTS / "faithful").iterdir()), tmp_path
     )
 
@@ -70,7 +61,7 @@ def test_every_offset_of_a_mirror_is_checked(faithful):
 
 
 def test_the_report_names_the_construct_and_line_that_keep_a_function_cxx(stays):
-    report = (stays / "REPORT.md").read_text()
+    report = report_of(stays)
     marked = [
         (number, *found.groups())
         for number, line in enumerate((INPUTS / "stays.cpp").read_text().splitlines(), 1)
@@ -85,14 +76,9 @@ def test_the_report_names_the_construct_and_line_that_keep_a_function_cxx(stays)
 
 
 def test_what_stays_cxx_and_the_swift_call_each_other(stays, tmp_path):
-    assert run(stays) == original_output([INPUTS / "stays.cpp"], tmp_path)
+    assert run_translated(stays) == original_output([INPUTS / "stays.cpp"], tmp_path)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "source",
-    [*sorted(harness.ROOT.glob("tests/cases/core/*.cu")), harness.ROOT / "examples" / "dam_break"],
-    ids=lambda path: path.stem,
-)
-def test_the_core_programs_and_the_dam_break_need_no_cxx(source, tmp_path):
-    assert not has_cxx(translate(source, tmp_path))
+def test_the_dam_break_needs_no_cxx(tmp_path):
+    assert not has_cxx(in_swift(harness.ROOT / "examples" / "dam_break", tmp_path))

@@ -81,7 +81,7 @@ std::string Writer::cArgument(const Call& call, size_t position) {
   }
   if ((!alias.empty() && alias != "time_t") ||
       (target->isPointerType() && pointee(target).isConstQualified())) {
-    refuse("gives " + name + " a " + nameOf(type));
+    refuse("passes " + nameOf(type) + " to " + name);
   }
   const bool keeps = StringRef(name).contains("Async") || StringRef(name).contains("Register") ||
                      StringRef(name).contains("Graph") || StringRef(name).contains("Set") ||
@@ -147,7 +147,7 @@ Code Writer::formatted(const Call& call) {
     const auto* promotion = dyn_cast<ImplicitCastExpr>(argument);
     if (promotion && promotion->getCastKind() == CK_FloatingCast) given = promotion->getSubExpr();
     const bool fits = type->isArithmeticType() || module_.spell(type).starts_with("Unsafe");
-    if (!fits || type->isEnumeralType()) refuse("gives " + name + " a " + nameOf(type));
+    if (!fits || type->isEnumeralType()) refuse("passes " + nameOf(type) + " to " + name);
     texts.push_back(printable(given));
   }
   return {.text = unhidden(name, "MetalCompute") + "(" + join(texts) + ")", .discardable = true};

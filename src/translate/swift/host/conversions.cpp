@@ -180,6 +180,8 @@ Code Writer::conversion(const CastExpr& conversion) {
       return value(operand);
     case CK_ArrayToPointerDecay:
       return address(operand);
+    case CK_FunctionToPointerDecay:
+      refuse("uses a pointer to a function");
     case CK_NullToPointer:
       return module_.zero(to);
     case CK_BitCast:

@@ -82,6 +82,7 @@ bool isNamedEnum(QualType type) { return numberOf(type)->isEnumeralType(); }
 std::string Module::spell(QualType type) {
   type = numberOf(type.getNonReferenceType().getCanonicalType());
   if (type.isVolatileQualified() && !type->isScalarType()) refuse("uses a volatile struct");
+  if (type->isFunctionType()) refuse("uses a pointer to a function");
   if (const auto* number = type->getAs<BuiltinType>()) return spellNumber(*number);
   if (const std::string handle = handleName(type); !handle.empty()) return handle;
   if (const ArrayType* array = type->getAsArrayTypeUnsafe()) {
@@ -91,7 +92,6 @@ std::string Module::spell(QualType type) {
   }
   if (const QualType target = pointee(type); !target.isNull()) {
     if (target->isVoidType()) return "UnsafeMutableRawPointer!";
-    if (target->isFunctionType()) refuse("uses a pointer to a function");
     if (target->isVariablyModifiedType()) refuse("has rows of variable length");
     if (target->isArrayType()) return spell(target);
     if (target->isRecordType() && target->isIncompleteType()) return "OpaquePointer!";
