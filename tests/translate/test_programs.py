@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from translating import files_of, report_of, run_translated, translate
+from translating import files_of, has_cxx, report_of, run_translated, translate
 
 import example
 import harness
@@ -23,10 +23,6 @@ def cases():
         for language in ("objc", "swift"):
             marks = [] if (name, language) in IN_CI else [pytest.mark.slow]
             yield pytest.param(name, language, marks=marks)
-
-
-def has_cxx(project):
-    return any(project.glob("Sources/*Cxx"))
 
 
 @pytest.mark.parametrize(("name", "language"), list(cases()))

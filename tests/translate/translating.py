@@ -28,3 +28,7 @@ def files_of(project):
 
 def report_of(project):
     return (project / "REPORT.md").read_text()
+
+
+def has_cxx(project):
+    return any(project.glob("Sources/*Cxx"))
