@@ -2,6 +2,8 @@
 
 strong   One case on 1, 2, 4 and more CPU ranks of one thread each.
 weak     The same, with a finer spacing for more ranks, so that each has as much water.
+copies   The first run of `weak`, several times at once. They exchange nothing, so their efficiency
+         is the most that this machine's cores allow.
 balance  The busiest rank's load as the water crosses the tank, with balancing and without.
 sizes    Time and memory for a particle on the default device, up to 100 times the full case.
 
@@ -15,6 +17,7 @@ import statistics
 import sys
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from dam_break import ONE_CPU_THREAD
@@ -38,6 +41,10 @@ def on_ranks(options: argparse.Namespace, ranks: int, spacing: float, *more: str
     return simulate(options.program, spacing, end_time, "tank", ONE_CPU_THREAD, launcher, more)
 
 
+def doublings(most: int) -> list[int]:
+    return [2**power for power in range(most.bit_length())]
+
+
 def fluid_steps_per_second(run: Run) -> float:
     return run.history[0]["fluid_particles"] * run.steps / run.solver_seconds
 
@@ -46,7 +53,7 @@ def scale(options: argparse.Namespace) -> None:
     """Efficiency counts only the water, since the share of cheap wall particles varies."""
     print("Ranks  Particles  Steps  ms a step  Efficiency")
     first = None
-    for ranks in (2**power for power in range(options.ranks.bit_length())):
+    for ranks in doublings(options.ranks):
         refinement = ranks ** (1 / 3) if options.study == "weak" else 1
         run = on_ranks(options, ranks, options.spacing / refinement)
         first = first or run
@@ -56,6 +63,21 @@ def scale(options: argparse.Namespace) -> None:
             f"{efficiency:11.0%}",
             flush=True,
         )
+
+
+def copies(options: argparse.Namespace) -> None:
+    def step_milliseconds(_: int) -> float:
+        end_time = end_time_for(options, options.spacing)
+        run = simulate(options.program, options.spacing, end_time, settings=ONE_CPU_THREAD)
+        return run.step_milliseconds
+
+    print("Copies  ms a step in the slowest  Efficiency")
+    first = None
+    for count in doublings(options.ranks):
+        with ThreadPoolExecutor(count) as pool:
+            slowest = max(pool.map(step_milliseconds, range(count)))
+        first = first or slowest
+        print(f"{count:6} {slowest:25.2f} {first / slowest:11.0%}", flush=True)
 
 
 def excess_loads(loads: History, period: float) -> dict[float, float]:
@@ -100,6 +122,7 @@ Study = Callable[[argparse.Namespace], None]
 STUDIES: dict[str, tuple[Study, dict[str, float]]] = {
     "strong": (scale, {"spacing": 0.0085, "steps": 40}),
     "weak": (scale, {"spacing": 0.0135, "steps": 60}),
+    "copies": (copies, {"spacing": 0.0135, "steps": 60}),
     "balance": (balance, {"spacing": 0.022, "end_time": 0.8, "ranks": 4}),
     "sizes": (sizes, {"spacing": 0.0085, "steps": 200}),
 }

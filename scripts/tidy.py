@@ -11,6 +11,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -53,11 +54,16 @@ def example_units() -> list[Unit]:
     cuda = ["-xcuda", "--cuda-host-only", "-nocudainc", "-nocudalib", "--cuda-path=/dev/null"]
     cuda += ["-Xclang", "-target-sdk-version=12.2", "-D__CUDACC__", f"-isystem{include}"]
     cuda += ["-include", str(include / "cuda_runtime.h")]
-    return [
+    units = [
         Unit(source, ["-std=c++17", *flags])
         for pattern, flags in [("*.cpp", [f"-isystem{include}"]), ("*.cu", cuda)]
         for source in sorted((ROOT / "examples").rglob(pattern))
     ]
+    if shutil.which("mpicxx"):
+        mpi = subprocess.check_output(["mpicxx", "--showme:incdirs"], text=True).split()
+        flags = ["-std=c++17", *cuda, "-DWITH_MPI", *(f"-isystem{folder}" for folder in mpi)]
+        units.append(Unit(ROOT / "examples" / "dam_break" / "main.cu", flags))
+    return units
 
 
 def dependencies(unit: Unit, tools: Path) -> list[Path] | None:

@@ -8,14 +8,10 @@
 class Job {
  public:
   Job(const Scene& scene, const Physics& physics, const Options& options)
-      : options_(options),
+      : options_(supported(options)),
         simulation_(scene, physics, scene.particles(physics, 0, 1)),
         history_(options.output / "history.csv"),
-        frames_(options.output, physics) {
-    if (options.checkpointPeriod > 0 || !options.restart.empty()) {
-      throw std::invalid_argument("--checkpoint and --restart need the build with MPI");
-    }
-  }
+        frames_(options.output, physics) {}
 
   /// Whether this process is the one that reports.
   bool isLeader() const { return true; }
@@ -35,6 +31,13 @@ class Job {
   }
 
  private:
+  static Options supported(const Options& options) {
+    if (options.checkpointPeriod > 0 || !options.restart.empty()) {
+      throw std::invalid_argument("--checkpoint and --restart need the build with MPI");
+    }
+    return options;
+  }
+
   Options options_;
   Simulation simulation_;
   History history_;

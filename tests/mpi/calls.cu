@@ -217,6 +217,15 @@ void collectives() {
   COMPARE(MPI_Iallgather(a, 4, MPI_INT, b, 4, MPI_INT, MPI_COMM_SELF, &request);
           MPI_Wait(&request, MPI_STATUS_IGNORE));
 
+#if OMPI_MAJOR_VERSION < 5
+#define MPI_Allreduce_init MPIX_Allreduce_init
+#endif
+  COMPARE(MPI_Allreduce_init(MPI_IN_PLACE, a, 9, MPI_INT, MPI_SUM, world, MPI_INFO_NULL, &request);
+          for (int round = 0; round < 2; ++round) {
+            MPI_Start(&request);
+            MPI_Wait(&request, MPI_STATUS_IGNORE);
+          } MPI_Request_free(&request));
+
   MPI_Comm half, bridge;
   MPI_Comm_split(world, rank / 2, 0, &half);
   MPI_Intercomm_create(half, 0, world, rank < 2 ? 2 : 0, 0, &bridge);

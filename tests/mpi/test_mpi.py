@@ -35,7 +35,7 @@ def test_device_memory_behaves_as_host_memory(calls, mpirun, backend, run_on):
     # mpirun does not pass on the file that the validation layers write to, so each rank opens it.
     rank = [calls] if backend == harness.HARDWARE else [harness.ROOT / "dev", "on", backend, calls]
     result = run_on(backend, *mpirun, "-np", 3, *rank)
-    assert result.stdout == "80 comparisons\n"
+    assert result.stdout == "81 comparisons\n"
     assert "smelt: MPI_Win_create: this call cannot take device memory" in result.stderr
     assert "smelt: MPI_Send: the buffer reaches beyond the end" in result.stderr
 

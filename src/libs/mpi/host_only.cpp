@@ -91,10 +91,12 @@ SMELT_CALL(Pack_external, 7, hostOnly)
 SMELT_CALL(Unpack_external, 7, hostOnly)
 SMELT_CALL(Buffer_attach, 2, hostOnly)
 
+// NOLINTBEGIN(readability-identifier-naming)
 SMELT_DEFINE_CALL(MPI_Isendrecv, hostOnly, PMPI_Sendrecv, 11, (MPI_Request * request), (request))
 SMELT_DEFINE_CALL(MPI_Isendrecv_replace, hostOnly, PMPI_Sendrecv_replace, 8,
                   (MPI_Request * request), (request))
 SMELT_PERSISTENT_CALL(MPI_Psend_init, hostOnly, Partitioned<const void*>(), 7)
 SMELT_PERSISTENT_CALL(MPI_Precv_init, hostOnly, Partitioned<void*>(), 7)
+// NOLINTEND(readability-identifier-naming)
 
 }  // namespace smelt::mpi
