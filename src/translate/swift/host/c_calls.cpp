@@ -98,6 +98,7 @@ std::string Writer::cArgument(const Call& call, size_t position) {
 
 Code Writer::cCall(const Call& call) {
   std::vector<std::string> texts;
+  texts.reserve(call.arguments.size());
   for (size_t i = 0; i < call.arguments.size(); ++i) texts.push_back(cArgument(call, i));
   const QualType type = call.callee->getReturnType();
   Code code = {.text = unhidden(call.name(), "MetalCompute") + "(" + join(texts) + ")",
@@ -198,6 +199,7 @@ std::optional<Code> Writer::math(const Call& call) {
                         : given->isFloatingType() ? given
                                                   : context_.DoubleTy;
   std::vector<std::string> texts;
+  texts.reserve(call.arguments.size());
   for (const Expr* argument : call.arguments) {
     texts.push_back(as(argument, name == "ldexp" && argument != first ? context_.IntTy : real));
   }

@@ -205,12 +205,14 @@ Code Writer::userCall(const Call& call) {
       head =
           unhidden(module_.spell(context_.getCanonicalTagType(method->getParent()))) + "." + name;
     } else {
-      head = method ? receiver(call, callee, name, borrowed) + name : unhidden(name);
+      head = method ? receiver(call, callee, name, borrowed) + name
+                    : unhidden(module_.callName(callee));
     }
   }
   const std::vector<Code> codes = arguments(call, callee, borrowed);
   if (!swiftOperator(callee).empty()) return infix(codes[0], name, codes[1]);
   std::vector<std::string> texts;
+  texts.reserve(codes.size());
   for (const Code& code : codes) texts.push_back(code.text);
   if (isa<CXXConstructorDecl>(callee) && name != "_") texts[0].insert(0, name + ": ");
   return {.text = head + "(" + join(texts) + ")", .discardable = returnsSelf(callee)};

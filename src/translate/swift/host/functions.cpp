@@ -218,7 +218,7 @@ void Writer::forward(const FunctionDecl& function) {
     if (changes) changing.add(type);
   }
 
-  const std::string name = module_.require(function);
+  const std::string name = module_.callName(function);
   std::string call = name + "(" + join(arguments) + ")";
   if (!swiftOperator(function).empty()) call = join(arguments, " " + name + " ");
   if (crossing.self) crossing.self->name = "object";

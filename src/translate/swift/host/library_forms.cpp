@@ -149,7 +149,7 @@ std::optional<Code> Writer::specialCall(const Call& call) {
   if (std::optional<Code> time = chrono(call)) return time;
   if (type->isArithmeticType() && !call.object &&
       (given.empty() || name.starts_with("__builtin"))) {
-    if (const Code number = constant(*call.whole); !number.text.empty()) return number;
+    if (Code number = constant(*call.whole); !number.text.empty()) return number;
   }
   if (name == "operator<<" && libraryClass(type) == "ostream") return stream(call);
   if (name == "what" && !exceptionKind(call.objectType()).empty() && variableIn(call.object)) {

@@ -7,6 +7,15 @@ using namespace clang;
 
 namespace {
 
+/// What Swift, the support library and POSIX offer, even where the C++ includes none of it.
+constexpr std::string_view libraryFunctions =
+    "abs assert debugPrint dump max min precondition print readLine repeatElement sequence stride "
+    "swap type zip larger require accept access alarm basename bind chdir close connect dirname "
+    "dup "
+    "execv fork free glob index kill link listen mkdir nice open pause pipe poll printf raise read "
+    "recv remove rename rmdir select send shutdown signal sleep socket stat sync system time times "
+    "truncate unlink usleep wait write";
+
 std::string operatorName(OverloadedOperatorKind kind) {
   static const std::map<OverloadedOperatorKind, const char*> names = {
       {OO_Plus, "plus"},          {OO_Minus, "minus"},          {OO_Star, "times"},
@@ -189,13 +198,18 @@ std::string Module::nameFunction(const FunctionDecl& function) {
 bool Module::isOverloaded(const FunctionDecl& function) {
   const auto* method = dyn_cast<CXXMethodDecl>(&function);
   const std::string name = require(function);
-  if (scopes_[method ? catalog.keyOf(*method->getParent()) : ""][name].size() > 1) return true;
-  if (method || !function.getIdentifier()) return false;
-  // Swift's own library and C's may have the name as well.
+  return scopes_[method ? catalog.keyOf(*method->getParent()) : ""][name].size() > 1;
+}
+
+std::string Module::callName(const FunctionDecl& function) {
+  std::string name = require(function);
+  if (isa<CXXMethodDecl>(function) || !function.getIdentifier()) return name;
   const auto namesakes =
       function.getASTContext().getTranslationUnitDecl()->lookup(function.getDeclName());
-  return isAmong(name, "abs dump max min print stride swap zip") || isMathFunction(name) ||
-         llvm::any_of(namesakes, [](const NamedDecl* other) { return !isUsers(*other); });
+  const bool contested =
+      isAmong(name, libraryFunctions) || isMathFunction(name) ||
+      llvm::any_of(namesakes, [](const NamedDecl* other) { return !isUsers(*other); });
+  return contested ? program.name + "." + name : name;
 }
 
 const Launcher& Module::launcherOf(const Expr* kernel) {

@@ -83,6 +83,8 @@ class Module {
   std::string claimName(const std::string& key, const std::string& wanted);
   std::string fieldName(const clang::FieldDecl& field);
   bool isOverloaded(const clang::FunctionDecl& function);
+  /// With the module's name if a library has a namesake, which Swift might think the better fit.
+  std::string callName(const clang::FunctionDecl& function);
   bool isGlobalName(const std::string& name) const { return scopes_.at("").contains(name); }
 
   /// That of the kernel which a launch, or a kernel's address, names.

@@ -1,6 +1,7 @@
 // Structs, classes and enums.
 #include <clang/AST/DeclFriend.h>
 #include <clang/AST/RecordLayout.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include "translate/swift/host/writer.h"
 
@@ -123,14 +124,13 @@ std::string Writer::impliedMethods(const RecordDecl& record, bool hasInit) {
   std::string destruction;
   for (const FieldDecl* field : record.fields()) {
     const std::string name = module_.fieldName(*field);
-    const std::string own = "self." + name;
-    const std::string others = "other." + name;
     parameters.push_back(name + ": " + module_.spellField(*field));
-    assignments += own + " = " + name + "\n";
-    swaps += isObject(field->getType())
-                 ? own + ".swapContents(with: " + others + ")\n"
-                 : "(" + own + ", " + others + ") = (" + others + ", " + own + ")\n";
-    if (hasUserDestructor(field->getType())) destruction.insert(0, own + ".destroy()\n");
+    assignments += llvm::formatv("self.{0} = {0}\n", name);
+    swaps += llvm::formatv(isObject(field->getType())
+                               ? "self.{0}.swapContents(with: other.{0})\n"
+                               : "(self.{0}, other.{0}) = (other.{0}, self.{0})\n",
+                           name);
+    if (hasUserDestructor(field->getType())) destruction.insert(0, "self." + name + ".destroy()\n");
   }
   std::string lines;
   if ((hasInit || isObject(type)) && module_.has(Mark::Listed, record)) {

@@ -1,4 +1,6 @@
 // Statements, but for loops.
+#include <llvm/Support/FormatVariadic.h>
+
 #include "translate/swift/host/writer.h"
 
 namespace smelt::translate::swift {
@@ -247,6 +249,7 @@ std::string Writer::switchStatement(const SwitchStmt& choice) {
       refuse("falls through a default that is not the last case");
     }
     std::vector<std::string> labels;
+    labels.reserve(arm.labels.size());
     for (const Expr* label : arm.labels) labels.push_back(value(plain(label)).text);
     std::string text = comments_.upTo(arm.place, cursor_);
     text += arm.isDefault ? "default:\n" : "case " + join(labels) + ":\n";
@@ -297,7 +300,7 @@ std::string Writer::tryStatement(const CXXTryStmt& attempt) {
       if (kind.empty()) refuse("catches " + nameOf(caught->getType()));
       if (!caught->getType()->isReferenceType()) refuse("catches an exception by value");
       const std::string name = declareLocal(*caught);
-      text += "let " + name + " as CxxException where " + name + ".isA(." + kind + ") ";
+      text += llvm::formatv("let {0} as CxxException where {0}.isA(.{1}) ", name, kind);
     } else if (declared_.contains("error")) {
       text += "_ ";
     }

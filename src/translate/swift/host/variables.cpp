@@ -98,6 +98,7 @@ std::string Writer::elementList(QualType type, const Expr* initial) {
   std::vector<const Expr*> elements;
   flatten(type, initial, elements);
   std::vector<std::string> texts;
+  texts.reserve(elements.size());
   for (const Expr* part : elements) {
     texts.push_back(part ? value(part).text : module_.zero(innermost(type)).text);
   }

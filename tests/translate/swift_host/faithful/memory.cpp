@@ -52,6 +52,9 @@ void order(int& a, int& b) {
   if (a > b) std::swap(a, b);
 }
 void store(int* into, int value) { *into = value; }
+// Swift and its libraries have functions of these names, which would take the same arguments.
+void print(const int* value) { printf("%d ", *value); }
+void unlink(const char* name) { printf("%s ", name); }
 int& larger(int& a, int& b) { return a < b ? b : a; }
 
 template <typename T, int N>
@@ -74,6 +77,8 @@ void references() {
   int* kept = &a;
   store(kept, *kept + 20);
   larger(a, b) *= 2;
+  print(&a);
+  unlink("");
   const int& view = b;
   b++;
   int list[] = {9, 4};

@@ -2,7 +2,9 @@
 public enum Algorithm {
     public typealias Position<T> = UnsafeMutablePointer<T>
 
-    static func elements<T>(_ first: Position<T>?, _ last: Position<T>?) -> UnsafeMutableBufferPointer<T> {
+    static func elements<T>(_ first: Position<T>?, _ last: Position<T>?)
+        -> UnsafeMutableBufferPointer<T>
+    {
         .init(start: first, count: first == last ? 0 : last! - first!)
     }
 
@@ -10,13 +12,21 @@ public enum Algorithm {
         value < low ? low : high < value ? high : value
     }
 
-    public static func least<T: Comparable>(_ values: [T]) -> T { values.dropFirst().reduce(values[0], min) }
-    public static func greatest<T: Comparable>(_ values: [T]) -> T { values.dropFirst().reduce(values[0], larger) }
+    public static func least<T: Comparable>(_ values: [T]) -> T {
+        values.dropFirst().reduce(values[0], min)
+    }
+    public static func greatest<T: Comparable>(_ values: [T]) -> T {
+        values.dropFirst().reduce(values[0], larger)
+    }
 
-    public static func sort<T: Comparable>(_ first: Position<T>?, _ last: Position<T>?) { sort(first, last, by: <) }
+    public static func sort<T: Comparable>(_ first: Position<T>?, _ last: Position<T>?) {
+        sort(first, last, by: <)
+    }
 
     /// Equal elements keep their order.
-    public static func sort<T>(_ first: Position<T>?, _ last: Position<T>?, by precedes: (T, T) -> Bool) {
+    public static func sort<T>(
+        _ first: Position<T>?, _ last: Position<T>?, by precedes: (T, T) -> Bool
+    ) {
         var all = elements(first, last)
         all.sort(by: precedes)
     }
@@ -38,41 +48,56 @@ public enum Algorithm {
     }
 
     @discardableResult
-    public static func copy<T>(_ first: Position<T>?, _ last: Position<T>?, to target: Position<T>?) -> Position<T>! {
+    public static func copy<T>(_ first: Position<T>?, _ last: Position<T>?, to target: Position<T>?)
+        -> Position<T>!
+    {
         let all = elements(first, last)
         if let first { target?.update(from: first, count: all.count) }
         return target?.advanced(by: all.count)
     }
 
-    public static func equal<T: Equatable>(_ first: Position<T>?, _ last: Position<T>?, _ other: Position<T>?) -> Bool {
+    public static func equal<T: Equatable>(
+        _ first: Position<T>?, _ last: Position<T>?, _ other: Position<T>?
+    ) -> Bool {
         let all = elements(first, last)
         return all.elementsEqual(UnsafeBufferPointer(start: other, count: all.count))
     }
 
-    public static func leastElement<T: Comparable>(_ first: Position<T>?, _ last: Position<T>?) -> Position<T>! {
+    public static func leastElement<T: Comparable>(_ first: Position<T>?, _ last: Position<T>?)
+        -> Position<T>!
+    {
         let all = elements(first, last)
         return first?.advanced(by: all.indices.reduce(0) { all[$1] < all[$0] ? $1 : $0 })
     }
 
-    public static func greatestElement<T: Comparable>(_ first: Position<T>?, _ last: Position<T>?) -> Position<T>! {
+    public static func greatestElement<T: Comparable>(_ first: Position<T>?, _ last: Position<T>?)
+        -> Position<T>!
+    {
         let all = elements(first, last)
         return first?.advanced(by: all.indices.reduce(0) { all[$0] < all[$1] ? $1 : $0 })
     }
 
-    public static func generate<T>(_ first: Position<T>?, _ last: Position<T>?, with next: () -> T) {
+    public static func generate<T>(_ first: Position<T>?, _ last: Position<T>?, with next: () -> T)
+    {
         let all = elements(first, last)
         for index in all.indices { all[index] = next() }
     }
 
-    public static func count<T>(_ first: Position<T>?, _ last: Position<T>?, where test: (T) -> Bool) -> Int {
+    public static func count<T>(
+        _ first: Position<T>?, _ last: Position<T>?, where test: (T) -> Bool
+    ) -> Int {
         elements(first, last).count(where: test)
     }
 
-    public static func all<T>(_ first: Position<T>?, _ last: Position<T>?, satisfy test: (T) -> Bool) -> Bool {
+    public static func all<T>(
+        _ first: Position<T>?, _ last: Position<T>?, satisfy test: (T) -> Bool
+    ) -> Bool {
         elements(first, last).allSatisfy(test)
     }
 
-    public static func any<T>(_ first: Position<T>?, _ last: Position<T>?, satisfies test: (T) -> Bool) -> Bool {
+    public static func any<T>(
+        _ first: Position<T>?, _ last: Position<T>?, satisfies test: (T) -> Bool
+    ) -> Bool {
         elements(first, last).contains(where: test)
     }
 

@@ -37,7 +37,9 @@ public func preIncrement<T: FixedWidthInteger>(_ variable: inout T, by step: Int
 }
 
 @inlinable
-public func preIncrement<T>(_ pointer: inout UnsafeMutablePointer<T>?, by step: Int = 1) -> UnsafeMutablePointer<T> {
+public func preIncrement<T>(_ pointer: inout UnsafeMutablePointer<T>?, by step: Int = 1)
+    -> UnsafeMutablePointer<T>
+{
     assigning(&pointer, pointer! + step)!
 }
 
@@ -48,7 +50,9 @@ public func postIncrement<T: FixedWidthInteger>(_ variable: inout T, by step: In
 }
 
 @inlinable
-public func postIncrement<T>(_ pointer: inout UnsafeMutablePointer<T>?, by step: Int = 1) -> UnsafeMutablePointer<T> {
+public func postIncrement<T>(_ pointer: inout UnsafeMutablePointer<T>?, by step: Int = 1)
+    -> UnsafeMutablePointer<T>
+{
     preIncrement(&pointer, by: step) - step
 }
 

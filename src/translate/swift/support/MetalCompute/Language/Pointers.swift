@@ -25,12 +25,15 @@ extension UnsafeMutablePointer {
     }
 
     @inlinable
-    public func field<Field>(_ path: WritableKeyPath<Pointee, Field>) -> UnsafeMutablePointer<Field> {
+    public func field<Field>(_ path: WritableKeyPath<Pointee, Field>) -> UnsafeMutablePointer<Field>
+    {
         pointer(to: path)!
     }
 
     @inlinable
-    public func elements(count: Int) -> UnsafeBufferPointer<Pointee> { .init(start: self, count: count) }
+    public func elements(count: Int) -> UnsafeBufferPointer<Pointee> {
+        .init(start: self, count: count)
+    }
 
     @inlinable
     public func addresses(count: Int) -> Range<Self> { self..<self + count }
@@ -42,7 +45,8 @@ extension UnsafeMutablePointer where Pointee: BitwiseCopyable {
     public subscript(byte index: some BinaryInteger) -> Pointee {
         get { UnsafeRawPointer(self).load(fromByteOffset: Int(index), as: Pointee.self) }
         nonmutating set {
-            UnsafeMutableRawPointer(self).storeBytes(of: newValue, toByteOffset: Int(index), as: Pointee.self)
+            UnsafeMutableRawPointer(self).storeBytes(
+                of: newValue, toByteOffset: Int(index), as: Pointee.self)
         }
     }
 }
@@ -54,7 +58,9 @@ extension Optional {
 
 /// A cast between pointers.
 @inlinable
-public func reinterpret<T>(_ pointer: UnsafeRawPointer?, as type: T.Type) -> UnsafeMutablePointer<T>! {
+public func reinterpret<T>(_ pointer: UnsafeRawPointer?, as type: T.Type) -> UnsafeMutablePointer<
+    T
+>! {
     UnsafeMutableRawPointer(mutating: pointer)?.bindMemory(to: type, capacity: 1)
 }
 
@@ -106,7 +112,11 @@ extension FixedArray {
 
     @inlinable
     public subscript(index: some BinaryInteger) -> Element {
-        get { withUnsafeBytes(of: self) { $0.load(fromByteOffset: Self.offset(index), as: Element.self) } }
+        get {
+            withUnsafeBytes(of: self) {
+                $0.load(fromByteOffset: Self.offset(index), as: Element.self)
+            }
+        }
         set {
             withUnsafeMutableBytes(of: &self) { bytes in
                 withUnsafeBytes(of: newValue) { element in
@@ -149,12 +159,16 @@ public final class UniquePointer<T> {
     public private(set) var pointer: UnsafeMutablePointer<T>!
     private let deleter: (UnsafeMutablePointer<T>) -> Void
 
-    public init(_ pointer: UnsafeMutablePointer<T>?, deleter: @escaping (UnsafeMutablePointer<T>) -> Void) {
+    public init(
+        _ pointer: UnsafeMutablePointer<T>?, deleter: @escaping (UnsafeMutablePointer<T>) -> Void
+    ) {
         self.pointer = pointer
         self.deleter = deleter
     }
 
-    public convenience init(moving other: UniquePointer) { self.init(other.release(), deleter: other.deleter) }
+    public convenience init(moving other: UniquePointer) {
+        self.init(other.release(), deleter: other.deleter)
+    }
 
     deinit { reset(nil) }
 
@@ -165,7 +179,9 @@ public final class UniquePointer<T> {
 
     public func assign(moving other: UniquePointer) { reset(other.release()) }
 
-    public func swapContents(with other: UniquePointer) { (pointer, other.pointer) = (other.pointer, pointer) }
+    public func swapContents(with other: UniquePointer) {
+        (pointer, other.pointer) = (other.pointer, pointer)
+    }
 
     private func release() -> UnsafeMutablePointer<T>? {
         defer { pointer = nil }

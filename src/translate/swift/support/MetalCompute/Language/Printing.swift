@@ -26,18 +26,26 @@ extension UnsafeMutableRawPointer: FormatArgument {
 }
 
 extension Optional: FormatArgument where Wrapped: FormatArgument {
-    public func passed(keeping temporaries: Temporaries) -> any CVarArg { self?.passed(keeping: temporaries) ?? 0 }
+    public func passed(keeping temporaries: Temporaries) -> any CVarArg {
+        self?.passed(keeping: temporaries) ?? 0
+    }
 }
 
 extension Vector: FormatArgument where Element == CChar {
-    public func passed(keeping temporaries: Temporaries) -> any CVarArg { temporaries.keep(self).cString }
+    public func passed(keeping temporaries: Temporaries) -> any CVarArg {
+        temporaries.keep(self).cString
+    }
 }
 
 extension String: FormatArgument {
-    public func passed(keeping temporaries: Temporaries) -> any CVarArg { ByteString(self).passed(keeping: temporaries) }
+    public func passed(keeping temporaries: Temporaries) -> any CVarArg {
+        ByteString(self).passed(keeping: temporaries)
+    }
 }
 
-private func passing(_ arguments: [any FormatArgument], to function: (CVaListPointer) -> Int32) -> Int32 {
+private func passing(_ arguments: [any FormatArgument], to function: (CVaListPointer) -> Int32)
+    -> Int32
+{
     withExtendedLifetime(Temporaries()) { temporaries in
         withVaList(arguments.map { $0.passed(keeping: temporaries) }, function)
     }
@@ -49,18 +57,25 @@ public func printf(_ format: UnsafePointer<CChar>!, _ arguments: any FormatArgum
 }
 
 @discardableResult
-public func fprintf(_ file: UnsafeMutablePointer<FILE>!, _ format: UnsafePointer<CChar>!, _ arguments: any FormatArgument...) -> Int32 {
+public func fprintf(
+    _ file: UnsafeMutablePointer<FILE>!, _ format: UnsafePointer<CChar>!,
+    _ arguments: any FormatArgument...
+) -> Int32 {
     passing(arguments) { vfprintf(file, format, $0) }
 }
 
 @discardableResult
-public func sprintf(_ text: UnsafeMutablePointer<CChar>!, _ format: UnsafePointer<CChar>!, _ arguments: any FormatArgument...) -> Int32 {
+public func sprintf(
+    _ text: UnsafeMutablePointer<CChar>!, _ format: UnsafePointer<CChar>!,
+    _ arguments: any FormatArgument...
+) -> Int32 {
     passing(arguments) { vsnprintf(text, Int(Int32.max), format, $0) }
 }
 
 @discardableResult
 public func snprintf(
-    _ text: UnsafeMutablePointer<CChar>?, _ room: Int, _ format: UnsafePointer<CChar>!, _ arguments: any FormatArgument...
+    _ text: UnsafeMutablePointer<CChar>?, _ room: Int, _ format: UnsafePointer<CChar>!,
+    _ arguments: any FormatArgument...
 ) -> Int32 {
     passing(arguments) { vsnprintf(text, room, format, $0) }
 }
@@ -71,12 +86,18 @@ public func scanf(_ format: UnsafePointer<CChar>!, _ arguments: any FormatArgume
 }
 
 @discardableResult
-public func fscanf(_ file: UnsafeMutablePointer<FILE>!, _ format: UnsafePointer<CChar>!, _ arguments: any FormatArgument...) -> Int32 {
+public func fscanf(
+    _ file: UnsafeMutablePointer<FILE>!, _ format: UnsafePointer<CChar>!,
+    _ arguments: any FormatArgument...
+) -> Int32 {
     passing(arguments) { vfscanf(file, format, $0) }
 }
 
 @discardableResult
-public func sscanf(_ text: UnsafePointer<CChar>!, _ format: UnsafePointer<CChar>!, _ arguments: any FormatArgument...) -> Int32 {
+public func sscanf(
+    _ text: UnsafePointer<CChar>!, _ format: UnsafePointer<CChar>!,
+    _ arguments: any FormatArgument...
+) -> Int32 {
     passing(arguments) { vsscanf(text, format, $0) }
 }
 
@@ -175,13 +196,16 @@ public protocol StreamItem {
 extension StreamItem where Self: FixedWidthInteger {
     /// Only decimal has a sign. The other bases show the bits.
     public func insert(into stream: TextStream) {
-        stream.write(field: stream.radix == 10 ? String(self) : String(Magnitude(truncatingIfNeeded: self), radix: stream.radix))
+        stream.write(
+            field: stream.radix == 10
+                ? String(self) : String(Magnitude(truncatingIfNeeded: self), radix: stream.radix))
     }
 }
 
 extension StreamItem where Self: BinaryFloatingPoint {
     public func insert(into stream: TextStream) {
-        stream.write(field: printed("%.*" + stream.notation, [Int32(stream.precision), Double(self)]))
+        stream.write(
+            field: printed("%.*" + stream.notation, [Int32(stream.precision), Double(self)]))
     }
 }
 
@@ -203,7 +227,9 @@ extension UInt8: StreamItem {
 }
 
 extension Bool: StreamItem {
-    public func insert(into stream: TextStream) { stream.write(field: stream.namesTruths ? "\(self)" : self ? "1" : "0") }
+    public func insert(into stream: TextStream) {
+        stream.write(field: stream.namesTruths ? "\(self)" : self ? "1" : "0")
+    }
 }
 
 /// The manipulators of <iomanip> and <ios>, by their own names.
@@ -225,6 +251,8 @@ public struct Format: StreamItem {
     public static let boolalpha = Format { $0.namesTruths = true }
 
     public static func setw(_ width: Int32) -> Format { Format { $0.width = Int(width) } }
-    public static func setprecision(_ digits: Int32) -> Format { Format { $0.precision = Int(digits) } }
+    public static func setprecision(_ digits: Int32) -> Format {
+        Format { $0.precision = Int(digits) }
+    }
     public static func setfill(_ fill: CChar) -> Format { Format { $0.fill = fill } }
 }

@@ -29,21 +29,30 @@ extension Optional: Characters where Wrapped: Characters {
     public var characters: [CChar] { self!.characters }
 }
 
+// swift-format-ignore: AvoidRetroactiveConformances
 /// A literal is a C string that lives as long as the program, and must not be written.
 extension UnsafeMutablePointer: @retroactive ExpressibleByStringLiteral,
-    @retroactive ExpressibleByExtendedGraphemeClusterLiteral, @retroactive ExpressibleByUnicodeScalarLiteral
+    @retroactive ExpressibleByExtendedGraphemeClusterLiteral,
+    @retroactive ExpressibleByUnicodeScalarLiteral
 where Pointee == CChar {
-    public init(stringLiteral text: StaticString) { self = reinterpret(text.utf8Start, as: CChar.self) }
+    public init(stringLiteral text: StaticString) {
+        self = reinterpret(text.utf8Start, as: CChar.self)
+    }
 
-    public static func array(count: Int, text: String) -> Self { array(count: count, text.characters) }
+    public static func array(count: Int, text: String) -> Self {
+        array(count: count, text.characters)
+    }
 }
 
-public func cString(_ literal: UnsafeMutablePointer<CChar>) -> UnsafeMutablePointer<CChar> { literal }
+public func cString(_ literal: UnsafeMutablePointer<CChar>) -> UnsafeMutablePointer<CChar> {
+    literal
+}
 
 /// A literal that is not UTF-8.
 public func cString(bytes: [UInt8]) -> UnsafeMutablePointer<CChar> {
     literalsLock.withLock {
-        let made = literals[bytes] ?? .array(count: bytes.count + 1, bytes.map { CChar(bitPattern: $0) })
+        let made =
+            literals[bytes] ?? .array(count: bytes.count + 1, bytes.map { CChar(bitPattern: $0) })
         literals[bytes] = made
         return made
     }
@@ -68,11 +77,15 @@ extension Vector: Characters where Element == CChar {
         self.init(first.characters + second.characters)
     }
 
-    public convenience init(_ first: UnsafeMutablePointer<CChar>?, count: Int) { self.init(from: first, to: first! + count) }
+    public convenience init(_ first: UnsafeMutablePointer<CChar>?, count: Int) {
+        self.init(from: first, to: first! + count)
+    }
 
     /// std::to_string
     public convenience init(number: some BinaryInteger) { self.init(String(number)) }
-    public convenience init(number: some BinaryFloatingPoint) { self.init(printed("%f", [Double(number)])) }
+    public convenience init(number: some BinaryFloatingPoint) {
+        self.init(printed("%f", [Double(number)]))
+    }
 
     @discardableResult
     public func append(text: some Characters) -> Vector {
@@ -94,7 +107,9 @@ extension Vector: Characters where Element == CChar {
 
     /// Negative, zero or positive, as `a` comes before, with or after `b`.
     public static func compare(_ a: some Characters, _ b: some Characters) -> Int {
-        let (left, right) = (a.characters.map { UInt8(bitPattern: $0) }, b.characters.map { UInt8(bitPattern: $0) })
+        let (left, right) = (
+            a.characters.map { UInt8(bitPattern: $0) }, b.characters.map { UInt8(bitPattern: $0) }
+        )
         return left == right ? 0 : left.lexicographicallyPrecedes(right) ? -1 : 1
     }
 
@@ -104,7 +119,9 @@ extension Vector: Characters where Element == CChar {
         errno = 0
         let number = strtol(cString, &rest, 10)
         guard rest != start else { throw CxxException(.invalidArgument, function) }
-        guard errno != ERANGE, let result = T(exactly: number) else { throw CxxException(.outOfRange, function) }
+        guard errno != ERANGE, let result = T(exactly: number) else {
+            throw CxxException(.outOfRange, function)
+        }
         return result
     }
 
@@ -123,7 +140,8 @@ extension Vector: Characters where Element == CChar {
         do {
             try FileManager.default.createDirectory(atPath: name, withIntermediateDirectories: true)
         } catch {
-            throw CxxException(.runtimeError, "cannot create the folder \(name): \(error.localizedDescription)")
+            throw CxxException(
+                .runtimeError, "cannot create the folder \(name): \(error.localizedDescription)")
         }
         return !existed
     }

@@ -23,7 +23,9 @@ public final class Vector<Element>: RandomAccessCollection, Duplicable {
         append(copiesOf: elements)
     }
 
-    public convenience init(from first: UnsafeMutablePointer<Element>?, to last: UnsafeMutablePointer<Element>?) {
+    public convenience init(
+        from first: UnsafeMutablePointer<Element>?, to last: UnsafeMutablePointer<Element>?
+    ) {
         self.init()
         append(copiesOf: Algorithm.elements(first, last))
     }
@@ -126,7 +128,9 @@ public final class Vector<Element>: RandomAccessCollection, Duplicable {
     }
 
     @discardableResult
-    public func remove(from first: UnsafeMutablePointer<Element>, to last: UnsafeMutablePointer<Element>)
+    public func remove(
+        from first: UnsafeMutablePointer<Element>, to last: UnsafeMutablePointer<Element>
+    )
         -> UnsafeMutablePointer<Element>
     {
         first.deinitialize(count: last - first)
@@ -141,7 +145,8 @@ public final class Vector<Element>: RandomAccessCollection, Duplicable {
         if Element.self is any Duplicable.Type {
             for element in elements { append((element as! any Duplicable).duplicate() as! Element) }
         } else {
-            _ = UnsafeMutableBufferPointer(start: end, count: size - count).initialize(from: elements)
+            _ = UnsafeMutableBufferPointer(start: end, count: size - count).initialize(
+                from: elements)
             count = size
         }
     }
