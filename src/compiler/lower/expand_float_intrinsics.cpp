@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "compiler/lower/ir_helpers.h"
 
@@ -110,6 +111,19 @@ Value* expandIntrinsic(IRBuilder<>& builder, IntrinsicInst& call) {
   }
 }
 
+/// LLVM turns masks of the sign bit into fabs and fneg, which on a GPU may change a NaN or flush a
+/// subnormal. Null unless `real` is one of those.
+Value* signChangeAsBits(IRBuilder<>& builder, Value* real) {
+  using namespace PatternMatch;
+  Value* x = nullptr;
+  const bool negates = isa<UnaryOperator>(real) && match(real, m_FNeg(m_Value(x)));
+  if (!negates && !match(real, m_FAbs(m_Value(x)))) return nullptr;
+  Value* bits = signChangeAsBits(builder, x);
+  if (bits == nullptr) bits = asInteger(builder, x);
+  const APInt signBit = APInt::getSignMask(x->getType()->getScalarSizeInBits());
+  return negates ? builder.CreateXor(bits, signBit) : builder.CreateAnd(bits, ~signBit);
+}
+
 Value* compare(IRBuilder<>& builder, CmpInst::Predicate predicate, Value* x, Value* y) {
   switch (predicate) {
     case CmpInst::FCMP_FALSE:
@@ -138,6 +152,9 @@ void expandFloatIntrinsics(Function& function, Context& context) {
     return compare(builder, test.getPredicate(), test.getOperand(0), test.getOperand(1));
   });
   replaceEach<IntrinsicInst>(function, expandIntrinsic);
+  replaceEach<BitCastInst>(function, [](IRBuilder<>& builder, BitCastInst& cast) {
+    return signChangeAsBits(builder, cast.getOperand(0));
+  });
 }
 
 }  // namespace smelt::lower

@@ -9,3 +9,15 @@ define void @f(float %x, float %y) {
   %whole = call i32 @llvm.fptoui.sat.i32.f32(float %x)
   ret void
 }
+
+; The bits of a NaN must survive.
+; CHECK-LABEL: @signs
+; CHECK: %[[BITS:.*]] = bitcast double %x to i64
+; CHECK: %[[MAGNITUDE:.*]] = and i64 %[[BITS]], 9223372036854775807
+; CHECK: %bits = xor i64 %[[MAGNITUDE]], -9223372036854775808
+define i64 @signs(double %x) {
+  %magnitude = call double @llvm.fabs.f64(double %x)
+  %negated = fneg double %magnitude
+  %bits = bitcast double %negated to i64
+  ret i64 %bits
+}
