@@ -133,7 +133,8 @@ void Effects::merge(const Effects& other) {
   ends |= other.ends;
 }
 
-Catalog::Catalog(const std::vector<const ASTContext*>& units) {
+Catalog::Catalog(const std::vector<const ASTContext*>& units, std::set<const ASTContext*> linked)
+    : linked_(std::move(linked)) {
   for (const ASTContext* unit : units) {
     units_.emplace(unit, units_.size());
     manglers_[unit].reset(const_cast<ASTContext*>(unit)->createMangleContext());
@@ -197,7 +198,9 @@ std::string Catalog::makeKey(const NamedDecl& declaration) {
   } else {
     mangler.mangleName(GlobalDecl(variable), out);
   }
-  if (declaration.isExternallyVisible()) return key;
+  // Without -rdc each unit has its own device variables, whatever their linkage.
+  const bool isUnitsOwn = variable && isOnDevice(*variable) && !linked_.contains(&context);
+  if (declaration.isExternallyVisible() && !isUnitsOwn) return key;
   // Each unit has its own copy of a header's constant, and one of them serves for all.
   const bool constant = variable && variable->getType().isConstQualified() &&
                         variable->getType()->isArithmeticType() && !isOnDevice(*variable) &&

@@ -45,7 +45,9 @@ struct Effects {
 
 class Catalog {
  public:
-  explicit Catalog(const std::vector<const clang::ASTContext*>& units);
+  /// `linked` are the units that were compiled with -rdc.
+  Catalog(const std::vector<const clang::ASTContext*>& units,
+          std::set<const clang::ASTContext*> linked);
 
   /// The same for the declarations of one thing in every unit.
   const std::string& keyOf(const clang::NamedDecl& declaration);
@@ -73,6 +75,7 @@ class Catalog {
   void noteCall(const Call& call, Direct& direct);
   Effects withCallees(Direct direct);
 
+  std::set<const clang::ASTContext*> linked_;
   std::map<const clang::ASTContext*, size_t> units_;
   std::map<const clang::ASTContext*, std::unique_ptr<clang::MangleContext>> manglers_;
   std::map<const clang::NamedDecl*, std::string> keys_;

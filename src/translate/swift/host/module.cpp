@@ -56,6 +56,14 @@ std::string wantedName(const NamedDecl& declaration) {
   return identifier(name);
 }
 
+std::set<const ASTContext*> linkedUnitsOf(const Program& program) {
+  std::set<const ASTContext*> linked;
+  for (const Unit& unit : program.units) {
+    if (unit.source->job().device.relocatable) linked.insert(&unit.source->host().context());
+  }
+  return linked;
+}
+
 }  // namespace
 
 std::string swiftOperator(const FunctionDecl& function) {
@@ -82,7 +90,7 @@ bool isMovable(const FunctionDecl& function) {
 }
 
 Module::Module(const Program& program, const std::vector<const ASTContext*>& units)
-    : program(program), catalog(units) {
+    : program(program), catalog(units, linkedUnitsOf(program)) {
   scopes_[""][program.name];
 }
 

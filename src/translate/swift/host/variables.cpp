@@ -76,7 +76,7 @@ Passing Writer::passingOf(const VarDecl& variable) {
   const QualType type = variable.getType();
   const QualType referent = type.getNonReferenceType();
   if (!type->isReferenceType() || isObject(type) || referent->isArrayType()) return Passing::Value;
-  if (module_.spell(type).starts_with('(')) return Passing::Value;
+  if (variable.isExceptionVariable() || module_.spell(type).starts_with('(')) return Passing::Value;
   const bool parameter = isa<ParmVarDecl>(variable);
   if (!parameter && variable.getInit() && isTemporary(variable.getInit())) return Passing::Value;
   const auto* owner = dyn_cast<FunctionDecl>(variable.getDeclContext());

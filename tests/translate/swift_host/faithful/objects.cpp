@@ -71,7 +71,7 @@ void lifetimes() {
     printf("%d ", checked(1) + checked(-2));
   } catch (const std::runtime_error&) {
     printf("wrong ");
-  } catch (const std::logic_error& error) {
+  } catch (std::logic_error& error) {
     printf("%s ", error.what());
   }
 }
