@@ -109,5 +109,5 @@ def test_the_manuals_example_is_true(tmp_path):
     assert run_translated(tmp_path / "objc") == "y[999] = 1999\n"
 
     runtime = "\n".join(files_of(tmp_path / "objc" / "Sources" / "SmeltRuntime"))
-    assert not re.search(r"vulkan/.*cpp|cpu/.*cpp|api/graph|api/texture|libs/|nvml", runtime)
+    assert not re.search(r"vulkan/.*cpp|cpu/.*cpp|runtime/api/(graph|texture)|libs/|nvml", runtime)
     assert not any(str(harness.ROOT).encode() in text for text in written.values())

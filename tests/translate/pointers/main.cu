@@ -10,6 +10,7 @@ __global__ void add(int* values) {
 template __global__ void add<100>(int*);
 
 __global__ void twice(int* values) { values[threadIdx.x] *= 2; }
+__global__ void negate(int* __restrict__ values) { *values = -*values; }
 
 __device__ int next(int x) { return x + 1; }
 __device__ int (*step)(int) = next;
@@ -28,6 +29,7 @@ int main() {
   for (int index = 0; index < 2; ++index) kernels[index]<<<1, id>>>(values);
   RUN(add<100>, 2, values);
   RUN(indirect, 1, values);
+  RUN(negate, 1, values);
   void* arguments[] = {&values};
   cudaLaunchKernel(twice, 1, 2, arguments);
   cudaDeviceSynchronize();

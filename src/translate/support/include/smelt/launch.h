@@ -29,6 +29,12 @@ void configure(dim3 threadgroups, dim3 threads, size_t sharedBytes = 0,
                cudaStream_t stream = nullptr);
 Launch configured();
 
+/// Not every standard library counts a __restrict__ pointer.
+template <class Type>
+struct IsPointer : std::is_pointer<Type> {};
+template <class Type>
+struct IsPointer<Type* __restrict> : std::true_type {};
+
 /// A handle of a kernel, which lasts as long as the process.
 class Kernel {
  public:
@@ -47,10 +53,8 @@ class Kernel {
   /// The arguments must have the types of the kernel's own. A failure becomes the last error.
   template <class... Arguments>
   void launch(const Launch& launch, const Arguments&... arguments) const {
-    launchWith(
-        launch,
-        {{const_cast<void*>(static_cast<const volatile void*>(__builtin_addressof(arguments))),
-          sizeof(Arguments), alignof(Arguments), std::is_pointer<Arguments>::value}...});
+    launchWith(launch, {{(void*)__builtin_addressof(arguments), sizeof(Arguments),
+                         alignof(Arguments), IsPointer<Arguments>::value}...});
   }
 
   /// Says that this is the kernel of a launcher, whose address CUDA's functions then accept.
