@@ -48,4 +48,4 @@ def build(project: Path) -> Path:
 
 if __name__ == "__main__":
     executable = build(Path(sys.argv[1]).resolve())
-    os.execv(executable, [executable, *sys.argv[2:]])
+    os.execv(executable, [str(executable), *sys.argv[2:]])

@@ -57,7 +57,7 @@ constexpr Mapping runtimeMappings[] = {
 std::string calleeOf(const llvm::Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
   if (call == nullptr || call->getCalledFunction() == nullptr) return "";
-  const std::string symbol = call->getCalledFunction()->getName().str();
+  std::string symbol = call->getCalledFunction()->getName().str();
   llvm::ItaniumPartialDemangler demangler;
   if (demangler.partialDemangle(symbol.c_str())) return symbol;
   const std::unique_ptr<char, void (*)(void*)> name(demangler.getFunctionName(nullptr, nullptr),

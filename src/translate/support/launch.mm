@@ -220,7 +220,7 @@ void Kernel::launchWith(const Launch& launch, std::initializer_list<Argument> ar
         bytes + [pipeline staticThreadgroupMemoryLength] > [device maxThreadgroupMemoryLength]) {
       return launchCompiled(*state_, launch, arguments);
     }
-    std::unique_ptr<Dispatch> dispatch(new Dispatch{pipeline, launch, bytes, {}});
+    auto dispatch = std::make_unique<Dispatch>(Dispatch{pipeline, launch, bytes, {}});
     addArguments(*dispatch, *state_, arguments);
     submit(std::move(dispatch), *state_);
   });
