@@ -207,7 +207,7 @@ class Package:
     def compile_swift(self, target: Target, sources: list[Path], imports: Built) -> Built:
         uses_mps = any(f"import {FRAMEWORKS[1]}".encode() in path.read_bytes() for path in sources)
         modes = self.manifest.get("swiftLanguageVersions") or ["6"]
-        flags = ["-swift-version", modes[-1], *SWIFT_FLAGS, *self.flags(target, "swift")]
+        flags = ["-O", "-swift-version", modes[-1], *SWIFT_FLAGS, *self.flags(target, "swift")]
         frameworks = standin() if uses_mps else standin(1)
         return swift_module(target["name"], sources, merged([frameworks, imports]), flags)
 

@@ -89,7 +89,7 @@ def test_calls_cross_to_and_from_a_precompiled_file(tmp_path):
     package = translate(INPUTS / "precompiled", tmp_path)
     assert list(package.glob("Precompiled/*.o"))
     assert "inCxx_fillWith" in (package / "Sources/CxxBridge/include/CxxBridge.h").read_text()
-    assert run(package, env={"SMELT_SWIFT_FLAGS": "-O"}).stdout == "42 45 1\n"
+    assert run(package).stdout == "42 45 1\n"
 
 
 def test_the_manifest_decides_what_is_built(crossing, tmp_path):
