@@ -236,7 +236,7 @@ Obstacle Bridge::obstacleToMoving(const clang::FunctionDecl& function) {
 }
 
 std::string Bridge::callCxx(const clang::FunctionDecl& callee, const Signature& signature) {
-  const auto& function = llvm::cast<clang::FunctionDecl>(reachable(callee));
+  const auto& function = llvm::cast<clang::FunctionDecl>(reachable(&callee));
   std::string statement = callExpression(function, signature);
   if (isMutableReference(function.getReturnType()))
     statement = "smelt::addressOf(" + statement + ")";
@@ -258,7 +258,7 @@ std::string Bridge::callCxx(const clang::FunctionDecl& callee, const Signature& 
 }
 
 std::string Bridge::addressOf(const clang::VarDecl& global) {
-  const clang::NamedDecl& variable = reachable(global);
+  const clang::NamedDecl& variable = reachable(&global);
   const std::string name = nameOf(variable, /*isQualified=*/true);
   const std::string thunk =
       addThunk(variable, 0, "smelt::give(result, smelt::addressOf(::" + name + "))");
@@ -340,9 +340,9 @@ const Unit& Bridge::unitOf(const clang::ASTContext& context) const {
 }
 
 /// No thunk can be added to a precompiled unit, so it goes in another that uses the same symbol.
-const clang::NamedDecl& Bridge::reachable(const clang::NamedDecl& decl) const {
-  const Unit& home = unitOf(decl.getASTContext());
-  if (!precompiledUnits_.contains(home.path)) return decl;
+const clang::NamedDecl& Bridge::reachable(const clang::NamedDecl* decl) const {
+  const Unit& home = unitOf(decl->getASTContext());
+  if (!precompiledUnits_.contains(home.path)) return *decl;
   for (const Unit& unit : program_.units) {
     if (precompiledUnits_.contains(unit.path) ||
         !unit.source->host().context().getLangOpts().CPlusPlus)
@@ -350,13 +350,13 @@ const clang::NamedDecl& Bridge::reachable(const clang::NamedDecl& decl) const {
     for (const llvm::GlobalValue& value : unit.source->host().module().global_values()) {
       const clang::Decl* defined = home.source->host().declarationOf(value.getName());
       if (!value.hasLocalLinkage() && defined != nullptr &&
-          clang::declaresSameEntity(defined, &decl)) {
+          clang::declaresSameEntity(defined, decl)) {
         return llvm::cast<clang::NamedDecl>(*unit.source->host().declarationOf(value.getName()));
       }
     }
   }
   throw driver::Failure(
-      "Swift cannot reach " + nameOf(decl, /*isQualified=*/true) + " in " + home.path,
+      "Swift cannot reach " + nameOf(*decl, /*isQualified=*/true) + " in " + home.path,
       driver::internalErrorStatus);
 }
 

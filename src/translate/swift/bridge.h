@@ -69,7 +69,7 @@ class Bridge {
 
  private:
   const Unit& unitOf(const clang::ASTContext& context) const;
-  const clang::NamedDecl& reachable(const clang::NamedDecl& decl) const;
+  const clang::NamedDecl& reachable(const clang::NamedDecl* decl) const;
   std::string fileOf(const clang::Decl& decl) const;
   std::string newName(const char* prefix, const clang::NamedDecl& decl);
   std::string addThunk(const clang::NamedDecl& decl, size_t arguments,
