@@ -39,10 +39,22 @@ bool usesDeviceLibrary(const clang::Stmt* code, const Editor& editor) {
                       [&](auto* part) { return usesDeviceLibrary(part, editor); });
 }
 
+/// A type that depends on a template's parameters may show its namespace in only one of them.
+std::string spellingsOf(clang::QualType type) {
+  return type.getAsString() + " " + type.getCanonicalType().getAsString();
+}
+
+/// Host code never has a fragment or a group, so no class that holds one passes to a kernel.
+bool isDeviceField(const clang::Decl& declaration) {
+  static const llvm::Regex deviceType("(^|[ <])(cooperative_groups|nvcuda)::");
+  const auto* field = llvm::dyn_cast<clang::FieldDecl>(&declaration);
+  return field != nullptr && deviceType.match(spellingsOf(field->getType()));
+}
+
 /// The name of what a declaration only gives another name to; or empty.
 std::string aliasedName(const clang::Decl& declaration) {
   if (const auto* type = llvm::dyn_cast<clang::TypedefNameDecl>(&declaration)) {
-    return type->getUnderlyingType().getCanonicalType().getAsString();
+    return spellingsOf(type->getUnderlyingType());
   }
   const clang::NamedDecl* target = nullptr;
   if (const auto* alias = llvm::dyn_cast<clang::NamespaceAliasDecl>(&declaration)) {
@@ -90,7 +102,7 @@ class DeviceCodeRemover : public UsersCodeVisitor {
  private:
   bool enter(const clang::Decl& declaration) override {
     static const llvm::Regex deviceLibrary("(^|[ <])(cooperative_groups|nvcuda|cub|thrust|cuda)::");
-    if (deviceLibrary.match(aliasedName(declaration)) ||
+    if (deviceLibrary.match(aliasedName(declaration)) || isDeviceField(declaration) ||
         declaration.hasAttr<clang::CUDASharedAttr>()) {
       return !editor_.remove(declaration, editor_.result.edits);
     }
@@ -136,6 +148,12 @@ class DeviceCodeRemover : public UsersCodeVisitor {
          method->getOverloadedOperator() == clang::OO_Equal);
     if (!shapesClass) editor_.remove(function, editor_.result.removals[function.getNameAsString()]);
     if (!function.doesThisDeclarationHaveABody()) return;
+
+    // Only its body says what type it returns.
+    if (function.getDeclaredReturnType()->getContainedDeducedType() != nullptr) {
+      TraverseStmt(function.getBody());
+      return;
+    }
 
     const clang::Stmt& body = *function.getBody();
     const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&function);
