@@ -5,8 +5,8 @@
 
 #include "../cuda_profiler_api.h"
 #include "../cuda_runtime.h"
-#include "../smelt/hip/names.h"
 #include "../smelt/hip/modules.h"
+#include "../smelt/hip/names.h"
 #include "hip_common.h"
 #include "hip_version.h"
 
