@@ -44,7 +44,7 @@ enum Feature : uint32_t {
   /// Neither is so where the driver translates to MSL.
   MemoryModel = 1U << 15,
   ShaderClock = 1U << 16,
-  /// Of 16 x 8 x 16, half into float, with each lane's elements in the order of PTX's mma.
+  /// Of 16 x 8 x 16, half into float, spread over the lanes as NVIDIA's driver does.
   CooperativeMatrices = 1U << 17,
 };
 

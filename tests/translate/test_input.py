@@ -39,6 +39,13 @@ def test_the_bytes_depend_on_neither_encoding_nor_path(tmp_path):
         assert files_of(tmp_path / f"résultat {index}") == files_of(tmp_path / "expected")
 
 
+def test_what_only_nvcc_takes_is_translated_too(tmp_path):
+    source = "template <class T> __global__ void clear(T* x) { *x = 0; }\n"
+    write(tmp_path, {"a.cu": source + "template void clear<int>(int*);\n"})
+    result = check(tmp_path / "a.cu")
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
 def test_odd_names_and_latin_1_strings_reach_the_program(tmp_path):
     main = '#include <stdio.h>\nint main(void) { printf("%zu \\"\\\\", sizeof "é"); }\n'
     write(tmp_path, {"class/déjà (vu).c": main.encode("latin-1")})

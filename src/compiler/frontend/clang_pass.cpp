@@ -105,14 +105,12 @@ class GenerateIr : public clang::ASTFrontendAction {
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef file) override {
-    concessions_->applyTo(compiler);
+    concessions_->applyTo(
+        compiler, [this, &compiler](const clang::Token& token) { keepIfWanted(compiler, token); });
     if (compiler.getLangOpts().CUDA) {
       adoptNvccDialect(compiler);
       consumers_.push_back(createDialectConsumer());
       consumers_.push_back(createDeclvalAdapter());
-    }
-    if (compiler.getLangOpts().CUDAIsDevice && compiler.getPreprocessorOpts().DetailedRecord) {
-      keepTokens(compiler.getPreprocessor());
     }
     auto generator = clang::CreateLLVMCodeGen(compiler, file, context_);
     generator_ = generator.get();
@@ -121,13 +119,12 @@ class GenerateIr : public clang::ASTFrontendAction {
   }
 
  private:
-  void keepTokens(clang::Preprocessor& preprocessor) {
-    const clang::SourceManager& sources = preprocessor.getSourceManager();
-    preprocessor.setTokenWatcher([this, &sources](const clang::Token& token) {
-      if (!token.isAnnotation() && !sources.isInSystemHeader(token.getLocation())) {
-        tokens_.push_back(token);
-      }
-    });
+  void keepIfWanted(clang::CompilerInstance& compiler, const clang::Token& token) {
+    if (compiler.getLangOpts().CUDAIsDevice && compiler.getPreprocessorOpts().DetailedRecord &&
+        !token.isAnnotation() &&
+        !compiler.getSourceManager().isInSystemHeader(token.getLocation())) {
+      tokens_.push_back(token);
+    }
   }
 
   std::vector<clang::Token> tokens_;

@@ -81,10 +81,14 @@ void insertMacros(clang::Preprocessor& preprocessor, std::span<const char* const
 
 }  // namespace
 
-void Concessions::applyTo(clang::CompilerInstance& compiler) {
+void Concessions::applyTo(clang::CompilerInstance& compiler,
+                          std::function<void(const clang::Token&)> onlooker) {
   keywords_.clear();
   compiler.getPreprocessor().setTokenWatcher(
-      [this, &compiler](const clang::Token& token) { watch(compiler, token); });
+      [this, &compiler, onlooker = std::move(onlooker)](const clang::Token& token) {
+        onlooker(token);
+        watch(compiler, token);
+      });
   if (!allowsJumps_) return;
   for (const unsigned error : jumpErrors) {
     lowerError(compiler.getDiagnostics(), error, clang::diag::Severity::Warning);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <compare>
+#include <functional>
 #include <map>
 #include <set>
 #include <span>
@@ -20,8 +21,10 @@ namespace smelt {
 
 class Concessions {
  public:
-  /// Call this once the preprocessor exists, and before the parser runs.
-  void applyTo(clang::CompilerInstance& compiler);
+  /// Call this once the preprocessor exists, and before the parser runs. It takes the
+  /// preprocessor's only token watcher, so it shows each token to `onlooker` as well.
+  void applyTo(clang::CompilerInstance& compiler,
+               std::function<void(const clang::Token&)> onlooker);
 
   /// Returns whether another reading could get further than the one that made these errors.
   bool learnFrom(clang::CompilerInstance& compiler, std::span<const DiagnosticLog::Error> errors);

@@ -36,11 +36,11 @@ const TagDecl* embeddedIn(const Decl& declaration) {
 
 }  // namespace
 
-std::string Session::fileOf(size_t token) const {
+std::string Workbench::fileOf(size_t token) const {
   return program.placeOf(text[token].getLocation(), context.getSourceManager()).file;
 }
 
-const std::string& Session::inventName(const Decl& declaration, const std::string& wanted) {
+const std::string& Workbench::inventName(const Decl& declaration, const std::string& wanted) {
   auto& names = printed.inventedNames;
   if (names.contains(&declaration)) return names[&declaration];
   std::string name = wanted;
@@ -52,7 +52,7 @@ const std::string& Session::inventName(const Decl& declaration, const std::strin
 }
 
 void Rewriter::refuse(SourceLocation location, const std::string& reason) {
-  if (!session_.refusal) session_.refusal = {location, reason};
+  if (!workbench_.refusal) workbench_.refusal = {location, reason};
 }
 
 bool Rewriter::refuseIf(bool found, SourceLocation location, const std::string& reason) {
@@ -86,18 +86,18 @@ size_t Rewriter::startOf(const Decl& declaration) {
 }
 
 std::string Rewriter::render(Span span) {
-  return session_.refusal ? "" : text_.render(span, edits_, macros_);
+  return workbench_.refusal ? "" : text_.render(span, edits_, macros_);
 }
 
 Piece& Rewriter::addPiece(Span span, const std::string& text, Piece::Role role,
                           const std::string& version) {
-  const std::string file = session_.fileOf(span.first);
+  const std::string file = workbench_.fileOf(span.first);
   addMacros(file);
   const Piece::Key key{text_.position(span.first).second,
                        span.first - text_.startOfExpansion(span.first), version};
   const Piece piece{file, key, role, text_.marginsOf(span), text, needs_};
   Piece& known =
-      session_.printed.pieces.try_emplace({2 * span.first + 1, file, key}, piece).first->second;
+      workbench_.printed.pieces.try_emplace({2 * span.first + 1, file, key}, piece).first->second;
   known.needs.insert(needs_.begin(), needs_.end());
   refuseIf(known.text != text, text_[span.first].getLocation(),
            "a member of a class template needs other Metal code for each instantiation");
@@ -106,27 +106,27 @@ Piece& Rewriter::addPiece(Span span, const std::string& text, Piece::Role role,
 
 /// One from the command line or a system header is defined in each file that uses it.
 void Rewriter::addMacros(const std::string& file) {
-  const SourceManager& sources = session_.context.getSourceManager();
+  const SourceManager& sources = workbench_.context.getSourceManager();
   for (const auto& [name, macro] : std::exchange(macros_, {})) {
     const SourceLocation location = macro->getDefinitionLoc();
     Piece piece{.file = file, .key = {0, 0, " " + name}, .text = text_.definitionOf(*macro)};
     size_t order = 0;
     if (!sources.isInSystemHeader(location) &&
         sources.getFileEntryRefForID(sources.getFileID(location))) {
-      piece.file = session_.program.placeOf(location, sources).file;
+      piece.file = workbench_.program.placeOf(location, sources).file;
       piece.key = {sources.getFileOffset(location), 0, ""};
       piece.margins = text_.marginsOf(*macro);
       order = 2 * text_.countBefore(location);
       needs_.insert(piece.file);
     }
-    session_.printed.pieces.try_emplace({order, piece.file, piece.key}, piece);
+    workbench_.printed.pieces.try_emplace({order, piece.file, piece.key}, piece);
   }
 }
 
 /// Types that differ in CUDA, such as long and long long, may be one in Metal.
 void Rewriter::claim(const std::string& signature, const NamedDecl& declaration) {
   refuseIf(
-      session_.printed.signatures.emplace(signature, &declaration).first->second != &declaration,
+      workbench_.printed.signatures.emplace(signature, &declaration).first->second != &declaration,
       declaration.getLocation(),
       "two forms of " + declaration.getNameAsString() + " have the same types in Metal");
 }
@@ -135,17 +135,17 @@ void Rewriter::dependOn(const Decl& declaration) {
   const size_t token = tokenAt(declaration.getLocation());
   // A template's arguments are declared where it is used.
   const bool comesLater = pattern_ != nullptr && pattern_->isTemplated() && token > whole_.last;
-  if (!comesLater) needs_.insert(session_.fileOf(token));
+  if (!comesLater) needs_.insert(workbench_.fileOf(token));
 }
 
 /// Of a struct, it prints only the braces and what they need.
 void Rewriter::require(const Decl& declaration) {
-  if (session_.refusal || isLocal(declaration)) return;
+  if (workbench_.refusal || isLocal(declaration)) return;
   const auto* record = dyn_cast<CXXRecordDecl>(&declaration);
   const Decl& written = record != nullptr ? *patternOf(record) : declaration;
   dependOn(written);
-  if (session_.printed.declarations.insert(&written).second) {
-    Rewriter(session_).printDeclaration(written);
+  if (workbench_.printed.declarations.insert(&written).second) {
+    Rewriter(workbench_).printDeclaration(written);
   }
 }
 
@@ -155,15 +155,15 @@ void Rewriter::requireEnclosing(const Decl& declaration) {
   if (scope->isTranslationUnit()) return;
   const auto& outer = *cast<Decl>(scope);
   require(outer);
-  session_.printed.isSelfContained |= session_.fileOf(tokenAt(outer.getLocation())) !=
-                                      session_.fileOf(tokenAt(declaration.getLocation()));
+  workbench_.printed.isSelfContained |= workbench_.fileOf(tokenAt(outer.getLocation())) !=
+                                        workbench_.fileOf(tokenAt(declaration.getLocation()));
 }
 
 void Rewriter::requireFields(const CXXRecordDecl& record) {
   require(record);
   const CXXRecordDecl* definition = record.getDefinition();
-  if (definition != nullptr && session_.printed.completeRecords.insert(definition).second) {
-    Rewriter(session_).printFields(*definition);
+  if (definition != nullptr && workbench_.printed.completeRecords.insert(definition).second) {
+    Rewriter(workbench_).printFields(*definition);
   }
 }
 
@@ -206,7 +206,8 @@ void Rewriter::printUsingDirective(const UsingDirectiveDecl& directive) {
 void Rewriter::printRecord(const CXXRecordDecl& record) {
   if (const auto* special = dyn_cast<ClassTemplateSpecializationDecl>(&record)) {
     require(*special->getSpecializedTemplate()->getTemplatedDecl());
-    if (!record.isTemplated()) claim(spell(session_.context.getCanonicalTagType(&record)), record);
+    if (!record.isTemplated())
+      claim(spell(workbench_.context.getCanonicalTagType(&record)), record);
     if (const ASTTemplateArgumentListInfo* arguments = special->getTemplateArgsAsWritten()) {
       for (const TemplateArgumentLoc& each : arguments->arguments()) rewriteArgument(each);
     }
@@ -263,7 +264,7 @@ void Rewriter::checkRecord(const CXXRecordDecl& record) {
 
 void Rewriter::printFields(const CXXRecordDecl& record) {
   checkRecord(record);
-  if (session_.refusal || isLocal(record)) return;
+  if (workbench_.refusal || isLocal(record)) return;
   for (const CXXConstructorDecl* each : patternOf(&record)->ctors()) {
     if (each->isDefaultConstructor() && each->isExplicitlyDefaulted()) require(*each);
   }
@@ -288,7 +289,7 @@ void Rewriter::printFields(const CXXRecordDecl& record) {
   }
   const size_t end = text_.next(tokenAt(record.getBraceRange().getEnd()) + 1, ";");
   const CharUnits size =
-      session_.context.getTypeSizeInChars(session_.context.getCanonicalTagType(&record));
+      workbench_.context.getTypeSizeInChars(workbench_.context.getCanonicalTagType(&record));
   addPiece({end, end},
            "static_assert(sizeof(" + text_.legalName(name) +
                ") == " + std::to_string(size.getQuantity()) + ", \"the host's layout\");",
@@ -312,7 +313,7 @@ void Rewriter::printConstant(const VarDecl& variable) {
     refuseIf(holdsPointer(each->getType()) || each->getType()->isReferenceType() ||
                  embeddedIn(*each) != nullptr || !each->hasConstantInitialization(),
              location, "the constant '" + each->getNameAsString() + "' is not a plain value");
-    session_.printed.declarations.insert(each);
+    workbench_.printed.declarations.insert(each);
     rewriteMember(*each);
   }
   for (const char* word : {"inline", "static", "extern", "const", "constexpr"}) {

@@ -53,7 +53,7 @@ void Rewriter::rewriteExpression(const Expr& expression) {
   const SourceLocation location = expression.getExprLoc();
   refuseIf(isa<StringLiteral, PredefinedExpr>(expression), location, "it uses a string");
   if (!doublesAsFloat_.contains(&expression)) check(type, location);
-  if (session_.refusal) return;
+  if (workbench_.refusal) return;
   if (expression.isGLValue() && !expression.isInstantiationDependent() &&
       isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr, UnaryOperator, CallExpr, ExplicitCastExpr>(
           expression)) {
@@ -77,7 +77,7 @@ void Rewriter::rewriteExpression(const Expr& expression) {
   if (const auto* each = dyn_cast<UnaryOperator>(&expression);
       each && each->getOpcode() == UO_AddrOf) {
     targetOf(*each->getSubExpr(),
-             session_.context.getLValueReferenceType(each->getSubExpr()->getType()));
+             workbench_.context.getLValueReferenceType(each->getSubExpr()->getType()));
   }
   refuseIf(!needsNoEdit(expression), location,
            std::string("it has an expression that is not translated (") +
@@ -123,7 +123,7 @@ void Rewriter::rewriteVariable(const DeclRefExpr& reference, const VarDecl& vari
   } else {
     const VarDecl* defined = nullptr;
     variable.getAnyInitializer(defined);
-    refuseIf(!variable.getType().isConstant(session_.context), location,
+    refuseIf(!variable.getType().isConstant(workbench_.context), location,
              "it uses a variable of the host");
     return require(defined != nullptr ? *defined : variable);
   }
@@ -217,7 +217,7 @@ bool Rewriter::takeBits(const ExplicitCastExpr& cast) {
                   : isHalf(type) || (type->isBuiltinType() && type->isArithmeticType() &&
                                      !type->isBooleanType() && !isDouble(type));
   };
-  const ASTContext& context = session_.context;
+  const ASTContext& context = workbench_.context;
   if (facts_.useOf(*whole) != Use::Read || !isNumber(whole->getType()) ||
       !isNumber(source->getType()) ||
       context.getTypeSize(whole->getType()) != context.getTypeSize(source->getType())) {
@@ -269,7 +269,8 @@ void Rewriter::rewriteOperation(const BinaryOperator& operation) {
     expect(spaceOf(left), right, right.getType());
   }
   if (operation.isComparisonOp() && isDouble(left.getType())) admitComparison(operation);
-  if (operation.isCompoundAssignmentOp() && isDouble(right.getType()) && !session_.doubleIsFloat) {
+  if (operation.isCompoundAssignmentOp() && isDouble(right.getType()) &&
+      !workbench_.doubleIsFloat) {
     refuseIf(!left.getType()->isFloatingType() || !admitExact(right), right.getExprLoc(),
              "it uses double");
   }
@@ -297,7 +298,7 @@ void Rewriter::rewriteChoice(const ConditionalOperator& choice) {
 }
 
 void Rewriter::keepFromNarrowing(const Expr& element) {
-  if (narrows(element, session_.context))
+  if (narrows(element, workbench_.context))
     wrap(element, spell(element.getType().getUnqualifiedType()));
 }
 
@@ -333,7 +334,7 @@ void Rewriter::rewriteSizeof(const UnaryExprOrTypeTraitExpr& size) {
     return visit(size.getArgumentExpr());
   }
   Expr::EvalResult value;
-  if (refuseIf(size.isValueDependent() || !size.EvaluateAsInt(value, session_.context),
+  if (refuseIf(size.isValueDependent() || !size.EvaluateAsInt(value, workbench_.context),
                size.getBeginLoc(), "it asks for a size that is not a constant")) {
     return;
   }

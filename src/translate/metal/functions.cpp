@@ -49,14 +49,14 @@ const Instance& Rewriter::instanceFor(const Expr& call) {
   static const Instance none{.result = Space::Thread};
   const auto [callee, object, arguments] = operandsOf(call);
   const SourceLocation location = call.getExprLoc();
-  if (session_.refusal || callee == nullptr || isFromSystem(*callee) || isOfLambda(*callee))
+  if (workbench_.refusal || callee == nullptr || isFromSystem(*callee) || isOfLambda(*callee))
     return none;
   const std::string name = callee->getNameAsString();
   Call key{.function = callee->getDefinition()};
   if (refuseIf(key.function == nullptr, location,
                "it calls " + name + ", which another file defines") ||
       refuseIf(callee->isVariadic(), location, "it calls " + name + ", which is variadic") ||
-      refuseIf(llvm::is_contained(session_.callers, key.function), location,
+      refuseIf(llvm::is_contained(workbench_.callers, key.function), location,
                name + " is recursive")) {
     return none;
   }
@@ -64,18 +64,18 @@ const Instance& Rewriter::instanceFor(const Expr& call) {
   if (object != nullptr) {
     const QualType type = object->getType();
     key.object = targetOf(
-        *object, type->isPointerType() ? type : session_.context.getLValueReferenceType(type));
+        *object, type->isPointerType() ? type : workbench_.context.getLValueReferenceType(type));
   }
   for (const auto [argument, parameter] : llvm::zip(arguments, callee->parameters())) {
     const Space space = targetOf(*argument, parameter->getType());
     key.spaces.push_back(space == Space::None ? Space::Device : space);
     key.varies.push_back(facts_.varies(*argument));
   }
-  auto& instances = session_.printed.instances;
-  if (!instances.contains(key) && !session_.refusal) {
-    session_.callers.push_back(key.function);
-    instances[key] = Rewriter(session_).printFunction(key);
-    session_.callers.pop_back();
+  auto& instances = workbench_.printed.instances;
+  if (!instances.contains(key) && !workbench_.refusal) {
+    workbench_.callers.push_back(key.function);
+    instances[key] = Rewriter(workbench_).printFunction(key);
+    workbench_.callers.pop_back();
   }
   return instances[key];
 }
@@ -96,7 +96,7 @@ void Rewriter::rewriteCall(const CallExpr& call) {
   if (isOfLambda(*callee)) return rewriteLambdaCall(call);
 
   const Instance& instance = instanceFor(call);
-  if (session_.refusal) return;
+  if (workbench_.refusal) return;
   dependOn(*writtenFormOf(callee->getDefinition()));
   const Expr& name = *call.getCallee()->IgnoreParenImpCasts();
   const bool isSpecial = callee->getTemplateSpecializationKind() == TSK_ExplicitSpecialization &&
@@ -188,18 +188,18 @@ std::string Rewriter::nameOfPassed(const VarDecl& variable) {
   const auto* owner = dyn_cast_or_null<FunctionDecl>(variable.getParentFunctionOrMethod());
   if (owner == nullptr || owner == function_) return text_.legalName(variable.getName());
   const std::string stem = owner->getIdentifier() != nullptr ? owner->getName().str() : "shared";
-  return session_.inventName(variable, stem + "_" + variable.getName().str());
+  return workbench_.inventName(variable, stem + "_" + variable.getName().str());
 }
 
 /// With the name of a template's parameter where that fits, so that instantiations share a text.
 std::string Rewriter::spellShared(QualType type, const std::string& declarator) {
-  const QualType element = session_.context.getBaseElementType(type);
+  const QualType element = workbench_.context.getBaseElementType(type);
   std::string text = spell(type, declarator);
   if (const TemplateParameterList* list = pattern_->getDescribedTemplateParams()) {
     for (const auto [parameter, argument] :
          llvm::zip(*list, function_->getTemplateSpecializationArgs()->asArray())) {
       if (argument.getKind() != TemplateArgument::Type || parameter->getName().empty() ||
-          !session_.context.hasSameType(argument.getAsType(), element))
+          !workbench_.context.hasSameType(argument.getAsType(), element))
         continue;
       text.replace(0, spell(element).size(), text_.legalName(parameter->getName()));
       break;
@@ -223,7 +223,7 @@ std::string Rewriter::parameterFor(const VarDecl& variable) {
   if (variable.hasAttr<CUDASharedAttr>()) {
     return spellShared(type, referenceTo(variable, name));
   }
-  if (type->isArrayType()) return spell(session_.context.getArrayDecayedType(type), name);
+  if (type->isArrayType()) return spell(workbench_.context.getArrayDecayedType(type), name);
   return type->isPointerType() ? spell(type, "device& " + name)
                                : "device " + spell(type, "& " + name);
 }
@@ -264,8 +264,8 @@ Meetings Rewriter::rewriteBody() {
         constructor->getLocation(), "it synchronises while initialising a member");
   }
   visit(function_->getBody());
-  if (session_.refusal) return {};
-  return findMeetings(*function_->getBody(), facts_, meetings_, session_.refusal);
+  if (workbench_.refusal) return {};
+  return findMeetings(*function_->getBody(), facts_, meetings_, workbench_.refusal);
 }
 
 /// Gives each array of dynamic shared memory a pointer to it. Returns the statements for those that
@@ -288,7 +288,7 @@ std::vector<std::string> Rewriter::viewDynamicShared() {
 }
 
 std::string Rewriter::typeOfDynamicShared(const VarDecl& variable) {
-  const ArrayType* array = session_.context.getAsArrayType(variable.getType());
+  const ArrayType* array = workbench_.context.getAsArrayType(variable.getType());
   const auto written =
       variable.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc().getAs<ArrayTypeLoc>();
   if (refuseIf(!written || array->getElementType()->isArrayType() ||
@@ -342,7 +342,7 @@ void Rewriter::rewriteSignature(const FunctionDecl& declaration, const Call& cal
 
 /// Returns the suffix of the name under which a text of the function is printed.
 std::string Rewriter::addVersion(const std::string& text, const std::string& overload) {
-  std::vector<Printed::Version>& versions = session_.printed.versions[pattern_];
+  std::vector<Printed::Version>& versions = workbench_.printed.versions[pattern_];
   const auto same = llvm::find_if(versions, [&](const auto& each) { return each.text == text; });
   if (same != versions.end()) return same->suffix;
   const auto rivals =
@@ -377,7 +377,7 @@ void Rewriter::checkOverloads() {
 Instance Rewriter::printFunction(const Call& call) {
   const FunctionDecl& function = *call.function;
   begin(function);
-  if (session_.refusal) return {};
+  if (workbench_.refusal) return {};
   object_ = call.object;
   std::set<const VarDecl*> varying;
   std::string overload = nameOf(object_);
@@ -390,7 +390,7 @@ Instance Rewriter::printFunction(const Call& call) {
   }
   check(function.getReturnType(), function.getLocation());
   refuseIf(!function.getReturnType()->isVoidType() &&
-               !alwaysReturns(function.getBody(), session_.context),
+               !alwaysReturns(function.getBody(), workbench_.context),
            function.getLocation(),
            function.getNameAsString() + " may end without returning a value");
   checkOverloads();
@@ -417,7 +417,7 @@ Instance Rewriter::printFunction(const Call& call) {
     requireEnclosing(*each);
     rewriteTemplateParameters(*each);
     rewriteSignature(*each, call);
-    if (!session_.refusal) extendSignature(*each, more);
+    if (!workbench_.refusal) extendSignature(*each, more);
   }
   if (pattern_ != &function) rewriteSignature(function, call);
   return {printDeclarations(declarations, overload),
@@ -439,15 +439,15 @@ void Rewriter::extendSignature(const FunctionDecl& declaration, const std::strin
 /// Returns the suffix of the function's name. An explicit specialisation becomes a plain function.
 std::string Rewriter::printDeclarations(ArrayRef<const FunctionDecl*> declarations,
                                         const std::string& overload) {
-  if (session_.refusal) return "";
+  if (workbench_.refusal) return "";
   const bool isSpecial = pattern_ == function_ && function_->getPrimaryTemplate() != nullptr;
   std::string suffix = addVersion(render(whole_), overload);
   if (isSpecial) {
     refuseIf(function_->getIdentifier() == nullptr || isa<CXXMethodDecl>(function_),
              function_->getLocation(),
              "it uses an explicit specialisation of a method or an operator");
-    if (session_.refusal) return "";
-    suffix = session_.inventName(*function_, function_->getName().str() + "_special")
+    if (workbench_.refusal) return "";
+    suffix = workbench_.inventName(*function_, function_->getName().str() + "_special")
                  .substr(function_->getName().size());
   }
   const std::string version = suffix + " " + overload;

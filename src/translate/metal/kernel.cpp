@@ -85,7 +85,7 @@ std::string Rewriter::argumentsOf(std::vector<std::string>& prologue, const std:
     effects_.followsPointers |= holdsPointer(type);
     const bool isArray = type->isArrayType();
     members +=
-        indent + (isArray ? local : spell(session_.context.getPointerType(type), name)) + ";\n";
+        indent + (isArray ? local : spell(workbench_.context.getPointerType(type), name)) + ";\n";
     prologue.push_back(
         llvm::formatv("{0} = {1}{2}.{3};", local, isArray ? "" : "*", argumentsName_, name));
   }
@@ -101,7 +101,7 @@ std::string Rewriter::sharedAlignment(const VarDecl* variable) const {
 }
 
 void Rewriter::checkLimits() {
-  const ASTContext& context = session_.context;
+  const ASTContext& context = workbench_.context;
   const auto add = [&](CharUnits total, const VarDecl* variable, CharUnits alignment) {
     return total.alignTo(alignment) +
            context.getTypeSizeInChars(variable->getMostRecentDecl()->getType());
@@ -131,8 +131,8 @@ ReadableKernel Rewriter::printKernel(const Kernel& kernel, const Unit& unit) {
   refuseIf(pattern_->getQualifier() != std::nullopt ||
                isa<CXXRecordDecl>(pattern_->getLexicalDeclContext()),
            location, "it is defined outside its scope");
-  if (session_.refusal) return {};
-  session_.callers = {function_};
+  if (workbench_.refusal) return {};
+  workbench_.callers = {function_};
   placeParameters();
   facts_.findVarying({});
   rewriteBody();
@@ -147,9 +147,9 @@ ReadableKernel Rewriter::printKernel(const Kernel& kernel, const Unit& unit) {
     const auto& [variable, span] = dynamicShared_.front();
     signature.shared = typeOfDynamicShared(*variable) + " " + text_.legalName(variable->getName()) +
                        " [[threadgroup(0)]]";
-    if (!session_.refusal)
+    if (!workbench_.refusal)
       signature.sharedType =
-          "threadgroup " + spell(session_.context.getBaseElementType(variable->getType())) + "*";
+          "threadgroup " + spell(workbench_.context.getBaseElementType(variable->getType())) + "*";
     if (span) edits_.erase(*span);
   } else {
     prologue = viewDynamicShared();
@@ -162,7 +162,7 @@ ReadableKernel Rewriter::printKernel(const Kernel& kernel, const Unit& unit) {
     edits_.wrap({statement, statement}, sharedAlignment(nullptr));
   addPrologue(prologue);
   checkLimits();
-  if (session_.refusal) return {};
+  if (workbench_.refusal) return {};
 
   ReadableKernel readable{.function = printSignature(kernel, unit, signature),
                           .usesDynamicShared = effects_.usesDynamicShared,
@@ -210,7 +210,8 @@ std::string Rewriter::printSignature(const Kernel& kernel, const Unit& unit,
   const std::string suffix =
       list != nullptr ? addVersion(signature.members + signature.shared + body, "") : "";
   std::string name = list != nullptr ? legal(kernel.name) : function;
-  const std::string type = session_.inventName(*pattern_, capitalised(name) + "Arguments") + suffix;
+  const std::string type =
+      workbench_.inventName(*pattern_, capitalised(name) + "Arguments") + suffix;
   name += suffix;
 
   const std::string scope = scopeOf(*pattern_);
@@ -243,8 +244,8 @@ std::string Rewriter::printSignature(const Kernel& kernel, const Unit& unit,
   const std::string text =
       "template " + hostName + "kernel void " + scope + name + arguments + "(" +
       joined("constant " + scope + type + arguments + "&", signature.sharedType, " ") + ");";
-  const Piece::Key last{SIZE_MAX, session_.printed.pieces.size(), ""};
-  session_.printed.pieces[{SIZE_MAX, unit.path, last}] = {
+  const Piece::Key last{SIZE_MAX, workbench_.printed.pieces.size(), ""};
+  workbench_.printed.pieces[{SIZE_MAX, unit.path, last}] = {
       .file = unit.path, .key = last, .text = text};
   return function;
 }

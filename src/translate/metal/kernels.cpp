@@ -80,21 +80,21 @@ class UnitPrinter {
       : unit_(unit),
         survey_(surveyOf(device.context())),
         text_(device.sema().getPreprocessor(), device.tokens(), survey_.clashingNames),
-        session_{.program = program,
-                 .context = device.context(),
-                 .text = text_,
-                 .doubleIsFloat = options().fp64 == Fp64Mode::Float} {}
+        workbench_{.program = program,
+                   .context = device.context(),
+                   .text = text_,
+                   .doubleIsFloat = options().fp64 == Fp64Mode::Float} {}
 
   std::optional<Shader> print(const std::string& path) {
-    while (!printKernels(path)) session_.printed = {};
+    while (!printKernels(path)) workbench_.printed = {};
     if (llvm::none_of(unit_.kernels, [](const Kernel& kernel) { return kernel.readable; }))
       return std::nullopt;
     printDirectives();
     Shader shader{.source = unit_.path, .path = path};
     shader.fusesMultiplyAdd = options().fuseMultiplyAdd;
-    shader.isSelfContained = session_.printed.isSelfContained;
+    shader.isSelfContained = workbench_.printed.isSelfContained;
     shader.sources[unit_.path];
-    for (const auto& [key, piece] : session_.printed.pieces) {
+    for (const auto& [key, piece] : workbench_.printed.pieces) {
       shader.pieces.push_back(piece);
       shader.sources[piece.file];
     }
@@ -115,19 +115,19 @@ class UnitPrinter {
   bool printKernels(const std::string& path) {
     for (Kernel& kernel : unit_.kernels) {
       if (!kernel.whyCompiled.empty()) continue;
-      const Printed before = session_.printed;
-      const size_t structVectors = session_.structVectors.size();
-      kernel.readable = Rewriter(session_).printKernel(kernel, unit_);
+      const Printed before = workbench_.printed;
+      const size_t structVectors = workbench_.structVectors.size();
+      kernel.readable = Rewriter(workbench_).printKernel(kernel, unit_);
       kernel.readable->file = path;
-      const std::optional<Refusal> refusal = std::exchange(session_.refusal, std::nullopt);
-      if (session_.structVectors.size() != structVectors) return false;
+      const std::optional<Refusal> refusal = std::exchange(workbench_.refusal, std::nullopt);
+      if (workbench_.structVectors.size() != structVectors) return false;
       if (!refusal) continue;
-      session_.printed = before;
+      workbench_.printed = before;
       kernel.readable.reset();
       kernel.whyCompiled = refusal->reason;
       if (refusal->location.isInvalid()) continue;
       const Place place =
-          session_.program.placeOf(refusal->location, session_.context.getSourceManager());
+          workbench_.program.placeOf(refusal->location, workbench_.context.getSourceManager());
       if (text_.find(refusal->location))
         kernel.whyCompiled += " (" + place.file + ":" + std::to_string(place.line) + ")";
     }
@@ -138,11 +138,11 @@ class UnitPrinter {
   void printDirectives() {
     for (const UsingDirectiveDecl* directive : survey_.directives) {
       const auto isPrinted = [&](const NamespaceDecl* part) {
-        return session_.printed.declarations.contains(part);
+        return workbench_.printed.declarations.contains(part);
       };
       if (llvm::none_of(directive->getNominatedNamespace()->redecls(), isPrinted)) continue;
-      Rewriter(session_).printUsingDirective(*directive);
-      session_.printed.isSelfContained = true;
+      Rewriter(workbench_).printUsingDirective(*directive);
+      workbench_.printed.isSelfContained = true;
     }
   }
 
@@ -151,7 +151,7 @@ class UnitPrinter {
     for (size_t token = 0; token < text_.size(); ++token) {
       const auto [file, isNew] = files.try_emplace(text_.position(token).first, nullptr);
       if (isNew) {
-        file->second = &shader.sources[session_.fileOf(token)];
+        file->second = &shader.sources[workbench_.fileOf(token)];
         file->second->heading = text_.headingOf(file->first);
       }
       file->second->tokens += text_.spelling(token) + " ";
@@ -161,7 +161,7 @@ class UnitPrinter {
   Unit& unit_;
   Survey survey_;
   SourceText text_;
-  Session session_;
+  Workbench workbench_;
 };
 
 }  // namespace

@@ -35,7 +35,7 @@ bool cannotWait(const CallExpr& call, const Facts& facts, const ASTContext& cont
 
 }  // namespace
 
-const VarDecl& Session::voteCounter() {
+const VarDecl& Workbench::voteCounter() {
   if (votes == nullptr) {
     votes = VarDecl::Create(context, context.getTranslationUnitDecl(), {}, {},
                             &context.Idents.get("block_votes"), context.UnsignedIntTy, nullptr,
@@ -83,9 +83,9 @@ void Rewriter::rewriteLibraryCall(const CallExpr& call, const FunctionDecl& call
   meetings_[&call] = meetingsOf(equivalent->meets);
   const Span parentheses{spanOf(*call.getCallee()).last + 1, tokenAt(call.getRParenLoc())};
   const bool dropsMask = equivalent->kind == Kind::Shuffle || equivalent->kind == Kind::Barrier;
-  refuseIf(
-      dropsMask && call.getNumArgs() > 0 && call.getArg(0)->HasSideEffects(session_.context, false),
-      call.getBeginLoc(), "a mask of lanes has side effects");
+  refuseIf(dropsMask && call.getNumArgs() > 0 &&
+               call.getArg(0)->HasSideEffects(workbench_.context, false),
+           call.getBeginLoc(), "a mask of lanes has side effects");
   switch (equivalent->kind) {
     case Kind::Same:
       return;
@@ -99,8 +99,8 @@ void Rewriter::rewriteLibraryCall(const CallExpr& call, const FunctionDecl& call
       rename(call, equivalent->text);
       return edits_.replace(parentheses, std::string("(") + allMemory + ")");
     case Kind::Count:
-      pass(session_.voteCounter(), call.getBeginLoc());
-      edits_.replace(parentheses.last, ", " + nameOfPassed(session_.voteCounter()) + ")");
+      pass(workbench_.voteCounter(), call.getBeginLoc());
+      edits_.replace(parentheses.last, ", " + nameOfPassed(workbench_.voteCounter()) + ")");
       break;
     case Kind::Shuffle:
       edits_.erase({parentheses.first + 1, spanOf(*call.getArg(1)).first - 1});
@@ -134,7 +134,7 @@ void Rewriter::rewriteLibraryCall(const CallExpr& call, const FunctionDecl& call
 void Rewriter::rewriteLoad(const CallExpr& call) {
   const Expr& pointer = *call.getArg(0);
   const Span whole = spanOf(call);
-  for (const Type* scalar : scalarsOf(call.getType(), session_.context)) {
+  for (const Type* scalar : scalarsOf(call.getType(), workbench_.context)) {
     effects_.reads.emplace(spaceOf(pointer), scalar);
   }
   const auto* address = dyn_cast<UnaryOperator>(pointer.IgnoreImpCasts());
@@ -166,14 +166,14 @@ void Rewriter::rewriteAtomic(const CallExpr& call, std::string name) {
   const QualType type = call.getType();
   const Space space = spaceOf(address);
   const bool isSharedFloat = type->isFloatingType() && space == Space::Threadgroup;
-  refuseIf(!type->isBuiltinType() || session_.context.getTypeSize(type) != 32 ||
+  refuseIf(!type->isBuiltinType() || workbench_.context.getTypeSize(type) != 32 ||
                (space != Space::Device && space != Space::Threadgroup) ||
                (isSharedFloat && name != "atomic_fetch_add_explicit"),
            call.getBeginLoc(), "it has an atomic operation that Metal lacks");
   meetings_[&call].polls =
       isa_and_nonnull<Expr, DeclStmt, ReturnStmt>(facts_.userOf(call)) ||
       (facts_.userOf(call) != nullptr && conditionOf(*facts_.userOf(call)) == &call);
-  meetings_[&call].polls &= !cannotWait(call, facts_, session_.context);
+  meetings_[&call].polls &= !cannotWait(call, facts_, workbench_.context);
   if (isSharedFloat) name = "atomic_add_float";
   rename(call, name);
   if (!isSharedFloat) edits_.wrap(spanOf(address), "as_atomic(", ")");

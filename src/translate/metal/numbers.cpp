@@ -77,8 +77,8 @@ bool Rewriter::fold(const Expr& expression) {
     isForeign = reference->getDecl()->getName() != "warpSize";
   }
   Expr::EvalResult result;
-  if (!isForeign || (isDouble(type) && !session_.doubleIsFloat) ||
-      !expression.EvaluateAsRValue(result, session_.context) || result.HasSideEffects) {
+  if (!isForeign || (isDouble(type) && !workbench_.doubleIsFloat) ||
+      !expression.EvaluateAsRValue(result, workbench_.context) || result.HasSideEffects) {
     return false;
   }
   printValue(expression, result.Val);
@@ -90,8 +90,8 @@ void Rewriter::printValue(const Expr& expression, const APValue& value) {
   if (value.isFloat())
     return printAsFloat(expression, value.getFloat(), RoundingMode::NearestTiesToEven);
   if (refuseIf(!value.isInt(), expression.getExprLoc(), "it uses a constant of a library")) return;
-  const std::string literal = literalFor(value.getInt(), type, session_.context);
-  const bool hasLiteral = type->isBooleanType() || session_.context.getIntWidth(type) >= 32;
+  const std::string literal = literalFor(value.getInt(), type, workbench_.context);
+  const bool hasLiteral = type->isBooleanType() || workbench_.context.getIntWidth(type) >= 32;
   edits_.replace(spanOf(expression), hasLiteral ? literal : spell(type) + "(" + literal + ")");
 }
 
@@ -111,8 +111,8 @@ void Rewriter::printAsFloat(const Expr& constant, APFloat value, RoundingMode mo
 
 /// Accepts a double whose value a float can hold.
 bool Rewriter::admitExact(const Expr& operand) {
-  if (session_.doubleIsFloat) return true;
-  if (std::optional<APFloat> value = constantIn(operand, session_.context)) {
+  if (workbench_.doubleIsFloat) return true;
+  if (std::optional<APFloat> value = constantIn(operand, workbench_.context)) {
     if (!roundToFloat(*value)) return false;
     printAsFloat(operand, *value, RoundingMode::NearestTiesToEven);
     return true;
@@ -140,8 +140,8 @@ bool Rewriter::admitExact(const Expr& operand) {
 
 /// Accepts a double that is rounded to float at once, if floats give the same.
 void Rewriter::admitNarrowed(const Expr& value) {
-  if (session_.doubleIsFloat) return;
-  if (const std::optional<APFloat> constant = constantIn(value, session_.context)) {
+  if (workbench_.doubleIsFloat) return;
+  if (const std::optional<APFloat> constant = constantIn(value, workbench_.context)) {
     return printAsFloat(value, *constant, RoundingMode::NearestTiesToEven);
   }
   const auto* operation = dyn_cast<BinaryOperator>(&value);
@@ -162,7 +162,7 @@ void Rewriter::admitNarrowed(const Expr& value) {
 /// A constant on the right is rounded in the direction that keeps the answer.
 void Rewriter::admitComparison(const BinaryOperator& comparison) {
   if (!admitExact(*comparison.getLHS()) || admitExact(*comparison.getRHS())) return;
-  const std::optional<APFloat> bound = constantIn(*comparison.getRHS(), session_.context);
+  const std::optional<APFloat> bound = constantIn(*comparison.getRHS(), workbench_.context);
   if (!bound || !comparison.isRelationalOp()) return;
   const bool roundsUp = comparison.getOpcode() == BO_LT || comparison.getOpcode() == BO_GE;
   printAsFloat(*comparison.getRHS(), *bound,
@@ -197,9 +197,9 @@ void Rewriter::convert(const Expr& argument, QualType type) {
 void Rewriter::saturate(const CastExpr& cast) {
   const Expr& operand = *cast.getSubExpr();
   const QualType type = cast.getType().getUnqualifiedType();
-  const unsigned width = session_.context.getIntWidth(type);
+  const unsigned width = workbench_.context.getIntWidth(type);
   refuseIf(type->isEnumeralType(), cast.getExprLoc(), "it converts a float to an enum");
-  if (const std::optional<APFloat> value = constantIn(operand, session_.context)) {
+  if (const std::optional<APFloat> value = constantIn(operand, workbench_.context)) {
     llvm::APSInt whole(width, type->isUnsignedIntegerType());
     bool isExact = false;
     if (value->convertToInteger(whole, RoundingMode::TowardZero, &isExact) !=
@@ -242,7 +242,9 @@ std::string Rewriter::guardOf(const BinaryOperator& operation) const {
     return isSafe ? "" : "signed_mod";
   }
   if (kind != BO_Shl && kind != BO_Shr) return "";
-  if (facts_.rangeOf(*operation.getRHS()).getUnsignedMax().ult(session_.context.getIntWidth(type)))
+  if (facts_.rangeOf(*operation.getRHS())
+          .getUnsignedMax()
+          .ult(workbench_.context.getIntWidth(type)))
     return "";
   return kind == BO_Shl ? "shift_left" : "shift_right";
 }
@@ -269,15 +271,15 @@ void Rewriter::guard(const BinaryOperator& operation) {
     edits_.replace(sign, ",");
     return edits_.wrap({sign + 1, sign + 1}, text_[sign + 1].hasLeadingSpace() ? "" : " ");
   }
-  refuseIf(left.HasSideEffects(session_.context), left.getExprLoc(),
+  refuseIf(left.HasSideEffects(workbench_.context), left.getExprLoc(),
            "the left of '" + operation.getOpcodeStr().str() + "' has side effects");
   std::string call = function + "(";
   std::string between = ",";
   if (truncates) {
-    const unsigned width = std::max(32U, session_.context.getIntWidth(left.getType()));
+    const unsigned width = std::max(32U, workbench_.context.getIntWidth(left.getType()));
     call = "saturating_cast<" +
-           spell(session_.context.getIntTypeForBitwidth(width,
-                                                        left.getType()->isSignedIntegerType())) +
+           spell(workbench_.context.getIntTypeForBitwidth(width,
+                                                          left.getType()->isSignedIntegerType())) +
            ">(";
     between = " " + operation.getOpcodeStr().drop_back().str();
   }

@@ -77,7 +77,7 @@ struct Printed {
 };
 
 /// What the rewriters of one source file share.
-struct Session {
+struct Workbench {
   const Program& program;
   clang::ASTContext& context;
   const SourceText& text;
@@ -99,7 +99,7 @@ struct Session {
 
 class Rewriter {
  public:
-  explicit Rewriter(Session& session) : session_(session), text_(session.text) {}
+  explicit Rewriter(Workbench& workbench) : workbench_(workbench), text_(workbench.text) {}
 
   // kernel.cpp
   ReadableKernel printKernel(const Kernel& kernel, const Unit& unit);
@@ -264,12 +264,12 @@ class Rewriter {
   std::string scopeOf(const clang::Decl& declaration) const;
   void checkLimits();
 
-  Session& session_;
+  Workbench& workbench_;
   const SourceText& text_;
   Edits edits_;
   Macros macros_;
   std::set<std::string> needs_;
-  Facts facts_{session_.context};
+  Facts facts_{workbench_.context};
   std::set<const clang::Stmt*> visited_;
   std::set<const clang::Expr*> doublesAsFloat_;
   std::set<size_t> qualified_;

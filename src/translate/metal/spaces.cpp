@@ -191,18 +191,18 @@ void Rewriter::expectStored(const Expr& lvalue, const Expr& value) {
 }
 
 void Rewriter::noteView(Space space, QualType type) {
-  const std::optional<Vector> vector = vectorOf(session_.context.getBaseElementType(type));
+  const std::optional<Vector> vector = vectorOf(workbench_.context.getBaseElementType(type));
   if (vector && !(vector->isNative && vector->count == 3)) {
     effects_.views.emplace(space, nullptr);
   } else {
-    effects_.views.emplace(space, aliasClassOf(type, session_.context));
+    effects_.views.emplace(space, aliasClassOf(type, workbench_.context));
   }
 }
 
 void Rewriter::noteAccess(const Expr& lvalue) {
   const Use use = facts_.useOf(lvalue);
   if (use == Use::Escape) return;
-  for (const Type* scalar : scalarsOf(lvalue.getType(), session_.context)) {
+  for (const Type* scalar : scalarsOf(lvalue.getType(), workbench_.context)) {
     (use == Use::Read ? effects_.reads : effects_.writes).emplace(placeOf(lvalue), scalar);
   }
 }
@@ -210,7 +210,7 @@ void Rewriter::noteAccess(const Expr& lvalue) {
 /// nvcc lets memory be written as one type and used as another. Metal assumes that it never is.
 void Rewriter::checkAliasing(SourceLocation location) {
   const auto scalars = [&](const Type* type) {
-    return scalarsOf(QualType(type, 0), session_.context);
+    return scalarsOf(QualType(type, 0), workbench_.context);
   };
   const auto isIn = [&](const Effects::Types& accesses, Space space, const Type* type) {
     return llvm::any_of(scalars(type),

@@ -11,14 +11,14 @@ std::string referenceTo(const VarDecl& variable, const std::string& name) {
 }
 
 void Rewriter::visit(const Stmt* statement) {
-  if (statement == nullptr || session_.refusal || !visited_.insert(statement).second) return;
+  if (statement == nullptr || workbench_.refusal || !visited_.insert(statement).second) return;
   if (const auto* expression = dyn_cast<Expr>(statement)) return rewriteExpression(*expression);
   rewriteStatement(*statement);
 }
 
 /// An expression that is no part of a function's body.
 void Rewriter::visitConstant(const Expr* expression) {
-  if (expression == nullptr || session_.refusal) return;
+  if (expression == nullptr || workbench_.refusal) return;
   const llvm::SaveAndRestore constant(isConstant_, true);
   facts_.add(expression);
   // A signature is read both as it was written and as it was instantiated.
@@ -68,7 +68,7 @@ void Rewriter::rewriteStatement(const Stmt& statement) {
 
 /// It is newer than Metal's C++, so only the arm that is taken stays.
 void Rewriter::rewriteConstexprIf(const IfStmt& branch) {
-  const Stmt* taken = branch.getNondiscardedCase(session_.context).value_or(nullptr);
+  const Stmt* taken = branch.getNondiscardedCase(workbench_.context).value_or(nullptr);
   const Stmt* last = branch.getElse() != nullptr ? branch.getElse() : branch.getThen();
   Span whole = spanOf(branch);
   // An arm that a template discards has become a block, whatever it was.
@@ -89,11 +89,11 @@ void Rewriter::rewriteConstexprIf(const IfStmt& branch) {
 void Rewriter::rewriteRangeFor(const CXXForRangeStmt& loop) {
   const Expr& range = *loop.getRangeInit();
   const VarDecl& element = *loop.getLoopVariable();
-  const ArrayType* array = session_.context.getAsConstantArrayType(range.getType());
+  const ArrayType* array = workbench_.context.getAsConstantArrayType(range.getType());
   const bool isPlain = array != nullptr && loop.getInit() == nullptr &&
                        !isa<DecompositionDecl>(element) && placeOf(range) == Space::Thread &&
                        !holdsPointer(element.getType()) &&
-                       session_.context.hasSameUnqualifiedType(
+                       workbench_.context.hasSameUnqualifiedType(
                            array->getElementType(), element.getType().getNonReferenceType());
   if (refuseIf(!isPlain, loop.getBeginLoc(), "a for loop ranges over other than a local array"))
     return;
@@ -128,9 +128,10 @@ void Rewriter::rewriteDeclarations(const DeclStmt& group) {
     } else {
       refuseIf(isa<DecompositionDecl>(variable), location,
                "structured bindings are newer than Metal's C++");
-      refuseIf(!variable->hasLocalStorage() && !(variable->getType().isConstant(session_.context) &&
-                                                 variable->hasConstantInitialization()),
-               location, "it has a static variable");
+      refuseIf(
+          !variable->hasLocalStorage() && !(variable->getType().isConstant(workbench_.context) &&
+                                            variable->hasConstantInitialization()),
+          location, "it has a static variable");
       eraseWord({spanOf(group).first, tokenAt(location)}, "static");
       check(variable->getType(), location);
       rewriteAlignment(*variable);
@@ -145,7 +146,7 @@ void Rewriter::rewriteDeclarations(const DeclStmt& group) {
       visit(variable->getInit());
     }
   }
-  if (variables.empty() || session_.refusal) return;
+  if (variables.empty() || workbench_.refusal) return;
   qualifyGroup(group, spanOf(base.getSourceRange()), variables);
 }
 

@@ -54,7 +54,8 @@ std::optional<Rewriter::Vector> Rewriter::vectorOf(QualType type) const {
   Vector vector{parts[1].ltrim('_').str(), unsigned(parts[3].front() - '0')};
   // Metal aligns four longs to 32 bytes.
   const bool isWide = parts[1].ends_with("long") && vector.count > 2;
-  vector.isNative = vector.count > 1 && !isWide && !session_.structVectors.contains(vector.name());
+  vector.isNative =
+      vector.count > 1 && !isWide && !workbench_.structVectors.contains(vector.name());
   return vector;
 }
 
@@ -62,7 +63,7 @@ void Rewriter::makeStruct(QualType vector, SourceLocation location) {
   const std::optional<Vector> found = vectorOf(vector);
   if (!found || !found->isNative) return;
   refuse(location, "it uses half2 in a way that Metal's vectors do not allow");
-  if (found->lane != "half") session_.structVectors.insert(found->name());
+  if (found->lane != "half") workbench_.structVectors.insert(found->name());
 }
 
 std::optional<std::string> Rewriter::systemName(QualType type) const {
@@ -80,18 +81,18 @@ std::optional<std::string> Rewriter::systemName(QualType type) const {
 /// Refuses a type that Metal lacks, and prints the declarations of one that it has.
 void Rewriter::check(QualType type, SourceLocation location, bool isInMemory) {
   type = type.getCanonicalType();
-  if (session_.refusal || type->isDependentType() || type->isNullPtrType()) return;
+  if (workbench_.refusal || type->isDependentType() || type->isNullPtrType()) return;
   refuseIf(type.isVolatileQualified(), location,
            "it uses volatile memory, which Metal does not keep in step between threads");
   if (isDouble(type)) {
-    refuseIf(isInMemory || !session_.doubleIsFloat, location, "it uses double");
+    refuseIf(isInMemory || !workbench_.doubleIsFloat, location, "it uses double");
   } else if (type->isPointerType() || type->isReferenceType()) {
     refuseIf(type->getPointeeType()->isFunctionType(), location, "it uses a function pointer");
     check(type->getPointeeType(), location, type->isPointerType());
   } else if (type->isConstantArrayType() || type->isIncompleteArrayType()) {
-    refuseIf(type->isConstantArrayType() && session_.context.getTypeSize(type) == 0, location,
+    refuseIf(type->isConstantArrayType() && workbench_.context.getTypeSize(type) == 0, location,
              "it has an array of no elements");
-    check(session_.context.getAsArrayType(type)->getElementType(), location, isInMemory);
+    check(workbench_.context.getAsArrayType(type)->getElementType(), location, isInMemory);
   } else if (const TagDecl* tag = type->getAsTagDecl(); tag != nullptr && !isFromSystem(*tag)) {
     const auto* record = dyn_cast<CXXRecordDecl>(tag);
     if (record == nullptr) require(*tag);
@@ -102,7 +103,7 @@ void Rewriter::check(QualType type, SourceLocation location, bool isInMemory) {
       return;
     refuse(location,
            "it uses the type '" +
-               type.getUnqualifiedType().getAsString(session_.context.getPrintingPolicy()) +
+               type.getUnqualifiedType().getAsString(workbench_.context.getPrintingPolicy()) +
                "', which Metal lacks");
   }
 }
@@ -110,7 +111,7 @@ void Rewriter::check(QualType type, SourceLocation location, bool isInMemory) {
 /// As at program scope. Pointers point to device memory.
 std::string Rewriter::spell(QualType type, const std::string& declarator) {
   type = type.getCanonicalType();
-  if (const ConstantArrayType* array = session_.context.getAsConstantArrayType(type)) {
+  if (const ConstantArrayType* array = workbench_.context.getAsConstantArrayType(type)) {
     return spell(array->getElementType(),
                  declarator + "[" + std::to_string(array->getZExtSize()) + "]");
   }
@@ -170,7 +171,7 @@ std::string Rewriter::spell(ArrayRef<TemplateArgument> arguments) {
 void Rewriter::rewriteType(TypeLoc type) {
   type = type.getUnqualifiedLoc();
   const SourceLocation location = type.getBeginLoc();
-  if (session_.refusal) return;
+  if (workbench_.refusal) return;
   if (const auto array = type.getAs<ArrayTypeLoc>()) {
     visitConstant(array.getSizeExpr());
     rewriteType(array.getElementLoc());
@@ -278,7 +279,7 @@ std::pair<TypeLoc, Space> Rewriter::qualifyLevels(TypeLoc type, Space space, boo
 
 void Rewriter::qualify(TypeLoc type, Space space, bool decays) {
   const auto [base, baseSpace] = qualifyLevels(type, space, decays);
-  if (baseSpace == Space::None || session_.refusal) return;
+  if (baseSpace == Space::None || workbench_.refusal) return;
   const size_t token = tokenAt(base.getBeginLoc());
   if (qualified_.insert(token).second) edits_.wrap({token, token}, nameOf(baseSpace) + " ");
 }
