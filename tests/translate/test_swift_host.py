@@ -32,7 +32,7 @@ def stays(tmp_path_factory):
     return in_swift(INPUTS / "stays.cpp", tmp_path_factory.mktemp("stays"))
 
 
-@pytest.mark.parametrize("flags", ["", pytest.param("-O", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("flags", ["-Onone", pytest.param("-O", marks=pytest.mark.slow)])
 def test_swift_prints_what_the_cxx_printed(faithful, flags, tmp_path, monkeypatch):
     monkeypatch.setenv("SMELT_SWIFT_FLAGS", flags)
     assert not has_cxx(faithful)

@@ -164,6 +164,7 @@ std::string Writer::effect(const Expr* expression) {
            }) +
            "\n";
   }
+  if (isa<CXXScalarValueInitExpr>(inner)) return "";  // As void() in the arm of a macro's ?:.
   if (const auto* ignored = dyn_cast<CastExpr>(&inner);
       ignored && ignored->getCastKind() == CK_ToVoid) {
     return ignored->HasSideEffects(context_) ? effect(ignored->getSubExpr()) : "";
