@@ -2,6 +2,8 @@
 
 A pass is remembered under a hash of all that decides it: the tool, its settings, the compile
 command, and the contents of every file that the preprocessor reads.
+
+Most of the tool's time goes to system headers, so it reads a few neighbouring files as one.
 """
 
 import argparse
@@ -21,6 +23,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 PASSED = BUILD / "tidy-passed"
+BATCH_SIZE = 8
+HEADERS = "/(src|tests|examples)/"  # As in .clang-tidy.
+# The first name on an unindented line that a bracket or an equals sign follows.
+DEFINED_NAME = re.compile(
+    r"^(?!namespace|TEST|\W)[^(={\n]*?(?<!:)\b(\w+) ?(?:[(={\[]|: |final)", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,8 @@ def built_units() -> list[Unit]:
     for entry in entries:
         source = Path(entry["file"]).resolve()
         # A unity file, which CMake writes, includes several of ours.
-        if source.parent.name == "Unity" or not source.is_relative_to(BUILD.resolve()):
+        is_unity = source.parent.name == "Unity" and source.is_relative_to(BUILD.resolve() / "src")
+        if is_unity or not source.is_relative_to(BUILD.resolve()):
             units[source] = Unit(source, flags_of(entry["command"], entry["file"]))
     return list(units.values())
 
@@ -93,18 +102,47 @@ def pass_marker(unit: Unit, tools: Path) -> Path | None:
     return PASSED / key.hexdigest()
 
 
-def check(unit: Unit, tools: Path) -> bool:
-    marker = pass_marker(unit, tools)
-    if marker and marker.exists():
-        return True
-    command = [str(tools / "clang-tidy"), "--quiet", str(unit.source), "--", *unit.flags]
-    result = subprocess.run(command, cwd=BUILD, capture_output=True, text=True, check=False)
-    if result.returncode != 0:
-        print(result.stdout + result.stderr, end="", flush=True)
-        return False
-    if marker:
-        marker.touch()
-    return True
+def tidy(unit: Unit, tools: Path, *options: str) -> subprocess.CompletedProcess[str]:
+    command = [str(tools / "clang-tidy"), "--quiet", *options, str(unit.source), "--", *unit.flags]
+    return subprocess.run(command, cwd=BUILD, capture_output=True, text=True, check=False)
+
+
+def batches(units: list[Unit]) -> list[list[Unit]]:
+    """Neighbours with the same flags, of which no two define the same name."""
+    found: list[tuple[list[Unit], set[str]]] = []
+    for unit in units:
+        names = set(DEFINED_NAME.findall(unit.source.read_text(errors="replace")))
+        for batch, taken in found:
+            is_alike = (batch[0].flags, batch[0].source.parent) == (unit.flags, unit.source.parent)
+            if is_alike and len(batch) < BATCH_SIZE and taken.isdisjoint(names):
+                batch.append(unit)
+                taken |= names
+                break
+        else:
+            found.append(([unit], names))
+    return [batch for batch, _ in found]
+
+
+def passes_as_one(batch: list[Unit], tools: Path) -> bool:
+    first, *others = batch
+    includes = [word for unit in others for word in ("-include", str(unit.source))]
+    # The others count as headers, which only the two checks for unused declarations leave out.
+    everywhere = f"--header-filter={HEADERS}|" + "|".join(re.escape(str(u.source)) for u in others)
+    whole = Unit(first.source, [*first.flags, *includes])
+    return tidy(whole, tools, everywhere, "--checks=-bugprone-suspicious-include").returncode == 0
+
+
+def clean_units(batch: list[Unit], tools: Path) -> list[Unit]:
+    """Only a file that is checked alone can fail, since files may clash when read together."""
+    if len(batch) == 1:
+        result = tidy(batch[0], tools)
+        if result.returncode != 0:
+            print(result.stdout + result.stderr, end="", flush=True)
+        return batch if result.returncode == 0 else []
+    if passes_as_one(batch, tools):
+        return batch
+    half = len(batch) // 2
+    return clean_units(batch[:half], tools) + clean_units(batch[half:], tools)
 
 
 def main() -> int:
@@ -118,11 +156,22 @@ def main() -> int:
         for unit in built_units() + example_units()
         if any(unit.source.is_relative_to(path.resolve()) for path in options.paths)
     ]
+    tools = options.llvm_tools
     PASSED.mkdir(exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(lambda unit: check(unit, options.llvm_tools), units))
-    print(f"clang-tidy: {sum(results)} of {len(results)} files are clean")
-    return 0 if all(results) else 1
+        markers = pool.map(lambda unit: pass_marker(unit, tools), units)
+        pending = {
+            id(unit): (unit, marker)
+            for unit, marker in zip(units, markers, strict=True)
+            if not (marker and marker.exists())
+        }
+        work = batches([unit for unit, _ in pending.values()])
+        for clean in pool.map(lambda batch: clean_units(batch, tools), work):
+            for unit in clean:
+                if marker := pending.pop(id(unit))[1]:
+                    marker.touch()
+    print(f"clang-tidy: {len(units) - len(pending)} of {len(units)} files are clean")
+    return 1 if pending else 0
 
 
 if __name__ == "__main__":
