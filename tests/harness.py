@@ -154,7 +154,7 @@ def validate_spirv(folder):
         unavailable("spirv-val is not installed")
     modules = sorted(folder.glob("*.spv"))
     assert modules, f"smeltcc left no SPIR-V module in {folder}"
-    knows_matrices = run(validator, "--version").stdout.split()[1] >= "v2023.4"
+    knows_matrices = run(validator, "--version").stdout.split()[1].lstrip("v") >= "2023.4"
     for module in modules:
         if not knows_matrices and b"SPV_KHR_cooperative_matrix" in module.read_bytes():
             unavailable("spirv-val is older than cooperative matrices")

@@ -65,6 +65,6 @@ def test_output(source, program, backend, run_on):
 
 
 def test_spirv_is_valid(source, program):
-    if "__global__" not in source.read_text():
-        pytest.skip("the case has no kernel")
+    if "__global__" not in source.read_text() or "-lnvrtc" in harness.extra_flags(source):
+        pytest.skip("the case has no kernel for smeltcc to compile")
     harness.validate_spirv(program.parent)

@@ -47,6 +47,8 @@ def test_only_the_platform_file_knows_the_system():
     paths = [path for folder in ["src", "examples"] for path in (harness.ROOT / folder).rglob("*")]
     sources = {path for path in paths if path.suffix in {".h", ".cpp", ".mm", ".cu", ".cuh"}}
     assert matches(NOT_ON_MACOS, [PLATFORM_FILE])
+    # This one holds a directive for Apple's linker, which must be in the libraries themselves.
+    sources.remove(harness.ROOT / "src/libs/common/status.cpp")
     assert matches(NOT_ON_MACOS, sources - {PLATFORM_FILE}) == []
 
 

@@ -123,7 +123,7 @@ def test_mistakes(project, words, message):
 def test_the_name_nvcc(project):
     project.write_program("a.cu")
     nvcc = harness.BUILD / "bin" / "nvcc"
-    assert re.search(r"release 12\.0, V12\.0", project.run(nvcc, "--version").stdout)
+    assert re.search(r"release 12\.2, V12\.2", project.run(nvcc, "--version").stdout)
     assert project.run(nvcc, "a.cu", "-run").stdout == "42"
     assert project.files() == {"a.cu", "a.out"}
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
 #include <fstream>
 #include <thread>
 
@@ -13,6 +14,7 @@
 #include "runtime/support/settings.h"
 
 #ifdef __APPLE__
+#include <mach-o/dyld.h>
 #include <mach/mach.h>
 #include <sys/sysctl.h>
 #else
@@ -50,6 +52,14 @@ std::string processorName() {
 }
 
 void preferLargePages(void*, uint64_t) {}
+
+std::string executablePath() {
+  uint32_t size = 0;
+  _NSGetExecutablePath(nullptr, &size);
+  std::vector<char> path(size);
+  _NSGetExecutablePath(path.data(), &size);
+  return std::filesystem::canonical(path.data());
+}
 
 std::string userCacheFolder() {
   const std::string home = setting("HOME");
@@ -103,6 +113,8 @@ std::string processorName() {
 }
 
 void preferLargePages(void* start, uint64_t bytes) { madvise(start, bytes, MADV_HUGEPAGE); }
+
+std::string executablePath() { return std::filesystem::canonical("/proc/self/exe"); }
 
 std::string userCacheFolder() {
   if (std::string folder = setting("XDG_CACHE_HOME"); !folder.empty()) return folder;

@@ -24,6 +24,9 @@ bool isMapped(const void* address);
 /// Advice only: kernels that gather from large arrays otherwise miss the TLB.
 void preferLargePages(void* start, uint64_t bytes);
 
+/// With links resolved.
+std::string executablePath();
+
 /// Empty if the user has none.
 std::string userCacheFolder();
 

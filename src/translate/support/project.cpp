@@ -12,10 +12,7 @@
 #include "image/image.h"
 #include "runtime/api/compiler_calls.h"
 #include "runtime/support/failure.h"
-
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-#endif
+#include "runtime/support/platform.h"
 
 namespace smelt {
 namespace {
@@ -27,17 +24,7 @@ namespace fs = std::filesystem;
   std::_Exit(EXIT_FAILURE);
 }
 
-fs::path executableFolder() {
-#ifdef __APPLE__
-  uint32_t size = 0;
-  _NSGetExecutablePath(nullptr, &size);
-  std::vector<char> path(size);
-  _NSGetExecutablePath(path.data(), &size);
-  return fs::canonical(path.data()).parent_path();
-#else
-  return fs::canonical("/proc/self/exe").parent_path();
-#endif
-}
+fs::path executableFolder() { return fs::path(runtime::platform::executablePath()).parent_path(); }
 
 std::vector<fs::path> shaderFolders() {
   std::vector<fs::path> folders;

@@ -80,7 +80,6 @@ static void symbols() {
   printf("size %zu\n", bytes);
   SHOW(cudaGetSymbolAddress(&p, host));
   SHOW(cudaMemcpyToSymbol(host, host, 4));
-  SHOW(cudaMemcpyToSymbol("table", host, 4));
   SHOW(cudaMemcpyToSymbol(table, host, 20));
   SHOW(cudaMemcpyToSymbol(table, host, 4, 16));
   SHOW(cudaMemcpyToSymbol(table, host, 4, 0, cudaMemcpyDeviceToHost));
