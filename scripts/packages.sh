@@ -11,7 +11,9 @@ debian_packages() {
       ;;
     run) echo clang-22 libomp-22-dev libtomlplusplus3 ;; # For a wheel that is already built.
     python) echo python3 python3-dev python3-venv ;;
-    tests) echo libgtest-dev llvm-22-tools libc++-22-dev libmpfr-dev spirv-cross make ;;
+    tests)
+      echo libgtest-dev llvm-22-tools libclang-rt-22-dev libc++-22-dev libmpfr-dev spirv-cross make
+      ;;
     metal_standin)
       echo libgnustep-base-dev libblocksruntime-dev libobjc-12-dev libboost-context-dev
       ;;

@@ -4,6 +4,13 @@ if(SMELT_TESTS)
   find_package(GTest REQUIRED)
 endif()
 
+# For ./dev sanitize. Every part of the runtime, and every test of it, inherits these.
+if(SMELT_SANITIZE)
+  target_compile_options(smelt_image PUBLIC -fsanitize=${SMELT_SANITIZE}
+    -O1 -fno-sanitize-recover=all -fno-omit-frame-pointer -gline-tables-only)
+  target_link_options(smelt_image PUBLIC -fsanitize=${SMELT_SANITIZE})
+endif()
+
 if(SMELT_METAL_STANDIN)
   add_subdirectory(metal_standin EXCLUDE_FROM_ALL)
 endif()

@@ -28,7 +28,10 @@ function(smelt_add_runtime target)
     CXX_VISIBILITY_PRESET hidden OBJCXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   if(NOT APPLE)
     # Our threads and signal handlers outlive a dlclose.
-    target_link_options(${target} PRIVATE LINKER:-z,nodelete LINKER:--no-undefined)
+    target_link_options(${target} PRIVATE LINKER:-z,nodelete)
+    if(NOT SMELT_SANITIZE) # A sanitizer's own code is in the program.
+      target_link_options(${target} PRIVATE LINKER:--no-undefined)
+    endif()
   endif()
 endfunction()
 

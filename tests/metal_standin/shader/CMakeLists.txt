@@ -18,16 +18,25 @@ target_compile_options(standin_shader_compiler PRIVATE -O0 -fvisibility-inlines-
 target_precompile_headers(standin_shader_compiler PRIVATE
   <clang/AST/ASTContext.h> <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>)
 
+# A sanitizer's build borrows the ordinary one's compiler and cache.
+if(SMELT_ORDINARY_BUILD)
+  set(tools ${SMELT_ORDINARY_BUILD}/tests/metal_standin/shader)
+else()
+  set(tools ${CMAKE_CURRENT_BINARY_DIR})
+endif()
+
 file(GLOB runner_sources CONFIGURE_DEPENDS runner/*.cpp)
 add_library(smelt_standin_shader STATIC ${runner_sources})
 target_include_directories(smelt_standin_shader PUBLIC ..)
 target_link_libraries(smelt_standin_shader PRIVATE
   ${SMELT_BOOST_CONTEXT_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(smelt_standin_shader PRIVATE ${include_folder}
-  "STANDIN_COMPILER=\"${CMAKE_CURRENT_BINARY_DIR}/standin_shader_compiler\""
-  "STANDIN_CACHE_FOLDER=\"${CMAKE_CURRENT_BINARY_DIR}/cache\"")
+  "STANDIN_COMPILER=\"${tools}/standin_shader_compiler\""
+  "STANDIN_CACHE_FOLDER=\"${tools}/cache\"")
 set_target_properties(smelt_standin_shader PROPERTIES CXX_VISIBILITY_PRESET hidden)
-add_dependencies(smelt_standin_shader standin_shader_compiler)
+if(NOT SMELT_ORDINARY_BUILD)
+  add_dependencies(smelt_standin_shader standin_shader_compiler)
+endif()
 
 if(SMELT_TESTS)
   find_package(GTest REQUIRED)
