@@ -1,5 +1,4 @@
-// Smelt shares nothing with OpenGL. A program whose display is optional still builds: the calls are
-// in smelt/api/unsupported.h.
+// The calls are in smelt/api/interop.h. Programs also expect OpenGL's own header from this one.
 #pragma once
 
 #include "cuda_runtime_api.h"

@@ -27,11 +27,12 @@ struct Mapping {
 
 /// The first that matches a function's name counts.
 constexpr Mapping runtimeMappings[] = {
-    {"^cuda(Ipc|Graphics|MemPool(Ex|Im)port|OccupancyMax.*Cluster|GetDriverEntryPoint)",
+    {"^cuda(Ipc|.*External|MemPool(Ex|Im)port|OccupancyMax.*Cluster|GetDriverEntryPoint)",
      Kind::Unsupported, "fails with cudaErrorNotSupported"},
     {"^(omp_|__kmpc)", Kind::Unsupported, "needs OpenMP, which Apple's compiler lacks"},
     {"^(nvrtc|cuModuleLoad)", Kind::Unsupported,
      "needs kernels that Smelt compiles apart from the project"},
+    {"^cuda(Graphics|GL)", Kind::Emulated, "an OpenGL object is copied to an MTLBuffer and back"},
     {"^cuda.*(Texture|Surface|Array|ChannelDesc)", Kind::Emulated,
      "a texture is an MTLBuffer, which kernels filter in software"},
     {"^cuda.*(Graph|Captur|UserObject)", Kind::Emulated,

@@ -22,6 +22,8 @@ struct Part {
 /// A part may need those after it.
 constexpr Part optionalParts[] = {
     {"^runtime/api/driver/", nullptr},
+    {"^runtime/api/external", nullptr},
+    {"^runtime/(api|core)/opengl", nullptr},
     {"^runtime/(api/(array|texture_)|core/textures/[^l])", "SMELT_WITHOUT_TEXTURES"},
     {"^runtime/(api/(capture|graph|pools)|core/(pool|graphs/[^w]))",
      "SMELT_WITHOUT_GRAPHS_AND_POOLS"},

@@ -2,6 +2,8 @@
 // build; each prints a line and returns cudaErrorNotSupported. Part of cuda_runtime_api.h.
 #pragma once
 
+#include "interop.h"
+
 #define CUDA_IPC_HANDLE_SIZE 64
 #define cudaIpcMemLazyEnablePeerAccess 0x01
 
@@ -15,22 +17,6 @@ typedef struct cudaIpcEventHandle_st {
 
 struct cudaMemPoolPtrExportData {
   unsigned char reserved[64];
-};
-
-typedef struct cudaGraphicsResource* cudaGraphicsResource_t;
-
-enum cudaGraphicsRegisterFlags {
-  cudaGraphicsRegisterFlagsNone = 0,
-  cudaGraphicsRegisterFlagsReadOnly = 1,
-  cudaGraphicsRegisterFlagsWriteDiscard = 2,
-  cudaGraphicsRegisterFlagsSurfaceLoadStore = 4,
-  cudaGraphicsRegisterFlagsTextureGather = 8
-};
-
-enum cudaGraphicsMapFlags {
-  cudaGraphicsMapFlagsNone = 0,
-  cudaGraphicsMapFlagsReadOnly = 1,
-  cudaGraphicsMapFlagsWriteDiscard = 2
 };
 
 enum cudaGetDriverEntryPointFlags {
@@ -68,24 +54,9 @@ __SMELT_API cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData
 __SMELT_API cudaError_t cudaMemPoolImportPointer(void** pointer, cudaMemPool_t pool,
                                                  struct cudaMemPoolPtrExportData* data);
 
-__SMELT_API cudaError_t cudaGraphicsMapResources(int count, cudaGraphicsResource_t* resources,
-                                                 cudaStream_t stream __SMELT_DEFAULT(0));
-__SMELT_API cudaError_t cudaGraphicsUnmapResources(int count, cudaGraphicsResource_t* resources,
-                                                   cudaStream_t stream __SMELT_DEFAULT(0));
-__SMELT_API cudaError_t cudaGraphicsUnregisterResource(cudaGraphicsResource_t resource);
-__SMELT_API cudaError_t cudaGraphicsResourceSetMapFlags(cudaGraphicsResource_t resource,
-                                                        unsigned int flags);
-__SMELT_API cudaError_t cudaGraphicsResourceGetMappedPointer(void** pointer, size_t* bytes,
-                                                             cudaGraphicsResource_t resource);
-__SMELT_API cudaError_t cudaGraphicsSubResourceGetMappedArray(cudaArray_t* array,
-                                                              cudaGraphicsResource_t resource,
-                                                              unsigned int index,
-                                                              unsigned int level);
-__SMELT_API cudaError_t cudaGraphicsGLRegisterBuffer(cudaGraphicsResource_t* resource,
-                                                     unsigned int buffer, unsigned int flags);
-__SMELT_API cudaError_t cudaGraphicsGLRegisterImage(cudaGraphicsResource_t* resource,
-                                                    unsigned int image, unsigned int target,
-                                                    unsigned int flags);
+__SMELT_API cudaError_t
+cudaExternalMemoryGetMappedMipmappedArray(cudaMipmappedArray_t* mipmap, cudaExternalMemory_t memory,
+                                          const struct cudaExternalMemoryMipmappedArrayDesc* shape);
 
 __SMELT_API cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* kernel,
                                                        const cudaLaunchConfig_t* config);

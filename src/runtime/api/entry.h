@@ -19,8 +19,15 @@ cudaError_t enter(const auto& body) noexcept {
   }
 }
 
+/// Null unless OpenGL may be waiting to see what the device has done.
+inline std::atomic<void (*)(Context&)> afterEachCall = nullptr;
+
 cudaError_t withContext(const auto& body) noexcept {
-  return enter([&] { body(*currentContext()); });
+  return enter([&] {
+    const std::shared_ptr<Context> context = currentContext();
+    body(*context);
+    if (const auto action = afterEachCall.load(std::memory_order_relaxed)) action(*context);
+  });
 }
 
 /// For a call that frees something. Static destructors may make it after the runtime has shut down.

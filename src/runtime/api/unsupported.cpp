@@ -6,7 +6,6 @@ using namespace smelt::runtime;
 namespace {
 
 constexpr const char* otherProcesses = "memory and events cannot be shared between processes";
-constexpr const char* graphics = "resources cannot be shared with a graphics API";
 constexpr const char* clusters = "blocks cannot form clusters";
 constexpr const char* driver = "there is no driver API";
 
@@ -54,37 +53,9 @@ cudaError_t cudaMemPoolImportPointer(void**, cudaMemPool_t, cudaMemPoolPtrExport
   return refuse(__func__, otherProcesses);
 }
 
-cudaError_t cudaGraphicsMapResources(int, cudaGraphicsResource_t*, cudaStream_t) {
-  return refuse(__func__, graphics);
-}
-
-cudaError_t cudaGraphicsUnmapResources(int, cudaGraphicsResource_t*, cudaStream_t) {
-  return refuse(__func__, graphics);
-}
-
-cudaError_t cudaGraphicsUnregisterResource(cudaGraphicsResource_t) {
-  return refuse(__func__, graphics);
-}
-
-cudaError_t cudaGraphicsResourceSetMapFlags(cudaGraphicsResource_t, unsigned) {
-  return refuse(__func__, graphics);
-}
-
-cudaError_t cudaGraphicsResourceGetMappedPointer(void**, size_t*, cudaGraphicsResource_t) {
-  return refuse(__func__, graphics);
-}
-
-cudaError_t cudaGraphicsSubResourceGetMappedArray(cudaArray_t*, cudaGraphicsResource_t, unsigned,
-                                                  unsigned) {
-  return refuse(__func__, graphics);
-}
-
-cudaError_t cudaGraphicsGLRegisterBuffer(cudaGraphicsResource_t*, unsigned, unsigned) {
-  return refuse(__func__, graphics);
-}
-
-cudaError_t cudaGraphicsGLRegisterImage(cudaGraphicsResource_t*, unsigned, unsigned, unsigned) {
-  return refuse(__func__, graphics);
+cudaError_t cudaExternalMemoryGetMappedMipmappedArray(cudaMipmappedArray_t*, cudaExternalMemory_t,
+                                                      const cudaExternalMemoryMipmappedArrayDesc*) {
+  return refuse(__func__, "an array is plain rows, and a driver's image is not; share a buffer");
 }
 
 cudaError_t cudaOccupancyMaxActiveClusters(int*, const void*, const cudaLaunchConfig_t*) {

@@ -33,6 +33,10 @@ struct DeviceInfo {
   bool usesHostAddresses = false;  ///< No device address can be mistaken for a host address.
   /// What Device::wrap needs a start and a length to be multiples of; zero if it always fails.
   uint64_t wrapAlignment = 0;
+  // What it can share with another interface to the same GPU.
+  bool importsMemory = false;
+  bool importsBinarySemaphores = false;
+  bool importsTimelineSemaphores = false;
   uint64_t memoryBytes = 0;
   uint32_t multiprocessors = 1;
   uint32_t threadsPerMultiprocessor = 2048;
@@ -118,6 +122,16 @@ struct Timestamp {
   virtual int64_t nanoseconds() const = 0;
 };
 
+/// Orders the queue's work with that of another interface. Any thread may destroy it.
+struct Semaphore {
+  enum class Action : uint8_t { Wait, Signal };
+
+  virtual ~Semaphore() = default;
+  /// A command, which the driver has been given by the time this returns. Only a timeline
+  /// semaphore has values.
+  virtual void submit(Action action, uint64_t value) = 0;
+};
+
 /// Work that a program encodes itself, through the system's own interface.
 struct NativeCommand {
   enum class Target : uint8_t { Encoder, CommandBuffer };
@@ -139,6 +153,10 @@ class Device {
   /// A buffer that is the host's own `pages`, and keeps `owner` for as long as it may use them.
   /// Null if the device refuses.
   virtual std::unique_ptr<Buffer> wrap(std::span<std::byte> pages, std::shared_ptr<void> owner) = 0;
+  // Only for a device whose DeviceInfo says so. These take over the descriptor `file`, or else
+  // return null.
+  virtual std::unique_ptr<Buffer> importMemory(int file, uint64_t bytes, bool isDedicated);
+  virtual std::unique_ptr<Semaphore> importSemaphore(int file, bool isTimeline);
   /// The device memory that could still be allocated, if the system can tell.
   virtual std::optional<uint64_t> availableBytes() { return std::nullopt; }
   virtual std::unique_ptr<Pipeline> buildPipeline(const PipelineRecipe& recipe) = 0;

@@ -6,6 +6,10 @@
 
 namespace smelt::runtime {
 
+std::unique_ptr<Buffer> Device::importMemory(int, uint64_t, bool) { return nullptr; }
+
+std::unique_ptr<Semaphore> Device::importSemaphore(int, bool) { return nullptr; }
+
 void Device::encode(const NativeCommand&) { throw Failure(cudaErrorNotSupported); }
 
 void Adapter::startCapture(const std::string&) const {

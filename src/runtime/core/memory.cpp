@@ -58,6 +58,15 @@ void* Memory::allocateManaged(uint64_t bytes) {
   return addHostMemory(block->host(), {AllocationKind::Managed, bytes, 0, block, true});
 }
 
+void* Memory::addImported(const Block& block, uint64_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  const auto [entry, isNew] =
+      byDeviceAddress_.try_emplace(block->address(), Allocation{.bytes = bytes, .block = block});
+  entry->second.bytes = std::max(entry->second.bytes, bytes);
+  if (!isNew) ++entry->second.repeats;
+  return reinterpret_cast<void*>(block->address());
+}
+
 void Memory::adoptManagedVariables() {
   const std::scoped_lock lock(mutex_);
   for (const auto& [pages, bytes] : ManagedVariables::instance().since(adoptedVariables_)) {
@@ -87,7 +96,11 @@ bool Memory::release(const void* pointer, AllocationKind kind) {
   Table& table = isInHostPages(kind) ? byHostAddress_ : byDeviceAddress_;
   const auto entry = table.find(addressOf(pointer));
   if (entry == table.end() || entry->second.kind != kind) return false;
-  const Allocation& allocation = entry->second;
+  Allocation& allocation = entry->second;
+  if (allocation.repeats > 0) {
+    --allocation.repeats;
+    return true;
+  }
   const auto holdsIt = [&](const auto& pages) {
     return pages.second && pages.second->buffer == allocation.block->buffer;
   };

@@ -25,6 +25,7 @@ struct Allocation {
   unsigned flags = 0;
   Block block;             ///< Null for registered memory that the device has refused.
   bool isUnified = false;  ///< Kernels take the host's pointer to it.
+  uint32_t repeats = 0;    ///< How many more times the same imported memory has been handed out.
 };
 
 /// What a pointer leads to.
@@ -56,6 +57,8 @@ class Memory {
   void* allocateOnDevice(uint64_t bytes, AllocationKind kind = AllocationKind::Device);
   void* allocatePinned(uint64_t bytes, unsigned flags);
   void* allocateManaged(uint64_t bytes);
+  /// Hands out memory of no heap, which the program frees like that of allocateOnDevice.
+  void* addImported(const Block& block, uint64_t bytes);
   /// Takes in the __managed__ variables that the program has announced since the last call.
   void adoptManagedVariables();
   void registerHost(void* pointer, uint64_t bytes, unsigned flags);

@@ -62,6 +62,7 @@ cudaDeviceProp describe(const DeviceInfo& info) {
   properties.concurrentManagedAccess = properties.managedMemory && info.usesHostAddresses;
   properties.hostNativeAtomicSupported = info.usesHostAddresses;
   properties.canUseHostPointerForRegisteredMem = info.usesHostAddresses;
+  properties.timelineSemaphoreInteropSupported = info.importsTimelineSemaphores;
   properties.cooperativeLaunch = 1;
   properties.memoryPoolsSupported = 1;
   properties.globalL1CacheSupported = 1;

@@ -57,21 +57,31 @@ VkCommandBuffer Batches::commandsFor(Work work) {
 
 void Batches::submit(Ticket ticket) {
   barrier(VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
-  VkCommandBuffer commands = std::exchange(open_, VK_NULL_HANDLE);
-  check(device_.vkEndCommandBuffer(commands), "record commands");
   VkSemaphore timeline = timeline_.get();
   const VkTimelineSemaphoreSubmitInfo values{
       .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
       .signalSemaphoreValueCount = 1,
       .pSignalSemaphoreValues = &ticket};
-  const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                          .pNext = &values,
-                          .commandBufferCount = 1,
-                          .pCommandBuffers = &commands,
-                          .signalSemaphoreCount = 1,
-                          .pSignalSemaphores = &timeline};
+  submitOpenBuffer({.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                    .pNext = &values,
+                    .signalSemaphoreCount = 1,
+                    .pSignalSemaphores = &timeline},
+                   ticket);
+  lastTicket_ = ticket;
+}
+
+void Batches::interject(const VkSubmitInfo& other) {
+  if (open_) submitOpenBuffer({.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO}, lastTicket_ + 1);
+  check(device_.vkQueueSubmit(queue_, 1, &other, VK_NULL_HANDLE), "submit a semaphore");
+}
+
+void Batches::submitOpenBuffer(VkSubmitInfo info, Ticket idleAt) {
+  VkCommandBuffer commands = std::exchange(open_, VK_NULL_HANDLE);
+  check(device_.vkEndCommandBuffer(commands), "record commands");
+  info.commandBufferCount = 1;
+  info.pCommandBuffers = &commands;
   check(device_.vkQueueSubmit(queue_, 1, &info, VK_NULL_HANDLE), "submit commands");
-  submitted_.push_back({commands, ticket});
+  submitted_.push_back({commands, idleAt});
 }
 
 Ticket Batches::completed() const {

@@ -20,6 +20,8 @@ class Batches {
   VkCommandBuffer commandsFor(Work work);
 
   void submit(Ticket ticket);
+  /// Submits the open batch's commands so far, and then `other`. The batch stays open.
+  void interject(const VkSubmitInfo& other);
   Ticket completed() const;
   void wait(Ticket ticket) const;
 
@@ -30,6 +32,7 @@ class Batches {
   };
 
   VkCommandBuffer takeIdleBuffer();
+  void submitOpenBuffer(VkSubmitInfo info, Ticket idleAt);
   void barrier(VkPipelineStageFlags stage, VkAccessFlags access);
 
   const LogicalDevice& device_;
@@ -38,6 +41,7 @@ class Batches {
   Owned<VkSemaphore> timeline_;
   std::deque<Submitted> submitted_;
   VkCommandBuffer open_ = VK_NULL_HANDLE;
+  Ticket lastTicket_ = 0;
   Work lastWork_ = Work::Transfer;
 };
 

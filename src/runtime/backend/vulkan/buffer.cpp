@@ -145,6 +145,30 @@ std::unique_ptr<Buffer> wrapPages(const LogicalDevice& device, Ledger& ledger,
   return nullptr;
 }
 
+std::unique_ptr<Buffer> importBuffer(const LogicalDevice& device, Ledger& ledger, int file,
+                                     uint64_t bytes, bool isDedicated) {
+  constexpr auto handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
+  const VkExternalMemoryBufferCreateInfo external{
+      .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, .handleTypes = handleType};
+  auto buffer = std::make_unique<VulkanBuffer>(device);
+  buffer->share = ledger.take(bytes);
+  if (!buffer->share || !isWorthTrying(device.physical, bytes) ||
+      !createBuffer(device, *buffer, bytes, &external)) {
+    return nullptr;
+  }
+  const VkMemoryDedicatedAllocateInfo dedicated{
+      .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, .buffer = buffer->buffer.get()};
+  const VkImportMemoryFdInfoKHR source{.sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR,
+                                       .pNext = isDedicated ? &dedicated : nullptr,
+                                       .handleType = handleType,
+                                       .fd = file};
+  // CUDA is not told the memory's type, and Vulkan cannot be asked for it.
+  for (const MemoryKind kind : {MemoryKind::Device, MemoryKind::Exchange}) {
+    if (bindMemory(device, *buffer, kind, UINT32_MAX, &source)) return buffer;
+  }
+  return nullptr;
+}
+
 VkBuffer handleOf(const Buffer& buffer) {
   return static_cast<const VulkanBuffer&>(buffer).buffer.get();
 }

@@ -14,6 +14,10 @@ std::unique_ptr<Buffer> allocateBuffer(const LogicalDevice& device, Ledger& ledg
 std::unique_ptr<Buffer> wrapPages(const LogicalDevice& device, Ledger& ledger,
                                   std::span<std::byte> pages, std::shared_ptr<void> owner);
 
+/// As Device::importMemory.
+std::unique_ptr<Buffer> importBuffer(const LogicalDevice& device, Ledger& ledger, int file,
+                                     uint64_t bytes, bool isDedicated);
+
 VkBuffer handleOf(const Buffer& buffer);
 
 /// What the driver thinks is left of the main heap, if it can tell.

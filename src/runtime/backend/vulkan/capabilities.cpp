@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/backend/vulkan/semaphores.h"
 #include "runtime/support/failure.h"
 #include "runtime/support/features.h"
 
@@ -181,6 +182,9 @@ DeviceInfo infoOf(const PhysicalDevice& device) {
   info.isIntegrated = device.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
   info.usesHostAddresses = isLlvmpipe(device);
   info.wrapAlignment = device.hostMemory.minImportedHostPointerAlignment;
+  info.importsMemory = device.has(VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
+  info.importsBinarySemaphores = canImportSemaphores(device, /*isTimeline=*/false);
+  info.importsTimelineSemaphores = canImportSemaphores(device, /*isTimeline=*/true);
   info.memoryBytes = std::min<uint64_t>(device.memory.memoryHeaps[device.mainHeap].size,
                                         allowanceOf(device).bytes);
   info.multiprocessors = countMultiprocessors(device);

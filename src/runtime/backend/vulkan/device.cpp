@@ -7,6 +7,7 @@
 #include "runtime/backend/vulkan/buffer.h"
 #include "runtime/backend/vulkan/pipelines.h"
 #include "runtime/backend/vulkan/row_kernel.h"
+#include "runtime/backend/vulkan/semaphores.h"
 #include "runtime/backend/vulkan/timestamps.h"
 #include "runtime/support/arithmetic.h"
 
@@ -33,6 +34,14 @@ class VulkanDevice final : public Device {
 
   std::unique_ptr<Buffer> wrap(std::span<std::byte> pages, std::shared_ptr<void> owner) override {
     return wrapPages(device_, ledger_, pages, std::move(owner));
+  }
+
+  std::unique_ptr<Buffer> importMemory(int file, uint64_t bytes, bool isDedicated) override {
+    return importBuffer(device_, ledger_, file, bytes, isDedicated);
+  }
+
+  std::unique_ptr<Semaphore> importSemaphore(int file, bool isTimeline) override {
+    return vulkan::importSemaphore(device_, batches_, file, isTimeline);
   }
 
   std::optional<uint64_t> availableBytes() override {

@@ -12,7 +12,7 @@
   X(vkCreateDevice) X(vkEnumerateDeviceExtensionProperties) X(vkEnumeratePhysicalDevices) \
   X(vkGetDeviceProcAddr) X(vkGetPhysicalDeviceFeatures2) X(vkGetPhysicalDeviceMemoryProperties2) \
   X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceProperties2) \
-  X(vkGetPhysicalDeviceQueueFamilyProperties)
+  X(vkGetPhysicalDeviceQueueFamilyProperties) X(vkGetPhysicalDeviceExternalSemaphoreProperties)
 
 #define SMELT_VULKAN_DEVICE_FUNCTIONS(X) \
   X(vkAllocateCommandBuffers) X(vkAllocateMemory) X(vkBeginCommandBuffer) X(vkBindBufferMemory) \
@@ -27,7 +27,7 @@
   X(vkGetDeviceQueue) X(vkGetMemoryHostPointerPropertiesEXT) \
   X(vkGetPipelineCacheData) X(vkGetQueryPoolResults) \
   X(vkGetSemaphoreCounterValue) X(vkMapMemory) X(vkQueueSubmit) X(vkResetQueryPool) \
-  X(vkWaitSemaphores)
+  X(vkImportSemaphoreFdKHR) X(vkWaitSemaphores)
 // clang-format on
 
 #define SMELT_VULKAN_POINTER(name) PFN_##name name = nullptr;

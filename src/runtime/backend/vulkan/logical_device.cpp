@@ -26,6 +26,7 @@ LogicalDevice::LogicalDevice(const PhysicalDevice& device) : physical(device) {
   std::vector<const char*> extensions = physical.link(features);
   for (const char* name :
        {VK_EXT_MEMORY_BUDGET_EXTENSION_NAME, VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME,
+        VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME,
         "VK_KHR_portability_subset"}) {
     if (physical.has(name)) extensions.push_back(name);
   }
