@@ -5,29 +5,24 @@ first steps on one CPU thread. Without NVIDIA's nvcc, only Smelt's build runs.
 """
 
 import argparse
-import os
-import shutil
 import statistics
-import sys
 import tempfile
 from pathlib import Path
 
-from example import SMELTCC, BenchError, Run, build, simulate
+import common
+from common import SMELTCC, BenchError
+from example import Run, build, simulate
 from history import largest_difference
 
+SPACING = 0.0085
+WIDEST_SPACING = 0.05
+END_TIME = 1.5
+WARM_UP_SECONDS = 0.001
 ONE_CPU_THREAD = {"SMELT_BACKEND": "cpu", "SMELT_CPU_THREADS": "1"}
 # Later the flow is chaotic, and a difference in rounding grows until it shows.
 AGREEMENT_SECONDS = 0.3
 AGREEMENT = 0.01
-
-
-def find_nvcc() -> Path | None:
-    """NVIDIA's compiler. Smelt's toolkit has an nvcc too, with smeltcc beside it."""
-    for folder in [*os.get_exec_path(), "/usr/local/cuda/bin"]:
-        found = shutil.which("nvcc", path=folder)
-        if found and not Path(found).resolve().with_name("smeltcc").exists():
-            return Path(found)
-    return None
+AGREEMENT_COLUMNS = ("energy", "front")
 
 
 def show(label: str, run: Run) -> None:
@@ -50,7 +45,7 @@ def compare(smelt: list[Run], nvcc: list[Run]) -> bool:
     show_ratio("process", [r.process_seconds for r in smelt], [r.process_seconds for r in nvcc])
     until = min(AGREEMENT_SECONDS, nvcc[0].history[-1]["time"])
     agree = True
-    for column in ("energy", "front"):
+    for column in AGREEMENT_COLUMNS:
         worst = max(largest_difference(r.history, nvcc[0].history, column, until) for r in smelt)
         verdict = "within" if worst <= AGREEMENT else "NOT within"
         difference = f"{worst:.4%}, {verdict} {AGREEMENT:.0%}"
@@ -71,15 +66,16 @@ def compare_with_one_thread(program: Path, runs: list[Run], options: argparse.Na
 
 def warm_up(programs: dict[str, Path], spacing: float) -> None:
     """Takes a few steps with each build, which leaves Smelt's pipelines in the disk cache."""
-    devices = {name: simulate(path, spacing, 0.001).device for name, path in programs.items()}
-    # Without a Vulkan driver Smelt takes the CPU, and a ratio would then mean nothing.
-    if devices.get("nvcc", "") not in devices["Smelt"]:
-        raise BenchError(f"Smelt's build runs on {devices['Smelt']}, nvcc's on {devices['nvcc']}")
+    devices = {
+        name: simulate(path, spacing, WARM_UP_SECONDS).device for name, path in programs.items()
+    }
+    if "nvcc" in devices:
+        common.require_same_device(devices["Smelt"], devices["nvcc"])
 
 
 def benchmark(options: argparse.Namespace, folder: Path) -> bool:
     programs = {"Smelt": options.smelt_program or build(SMELTCC, [], folder / "smelt")}
-    if nvcc := options.nvcc or find_nvcc():
+    if nvcc := options.nvcc:
         programs["nvcc"] = build(nvcc, ["-arch=native"], folder / "nvcc")
     else:
         print("NVIDIA's nvcc was not found, so only Smelt's build runs.")
@@ -97,38 +93,33 @@ def benchmark(options: argparse.Namespace, folder: Path) -> bool:
 
 
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser = argparse.ArgumentParser(prog="./dev bench dam-break", description=__doc__)
     parser.add_argument(
         "--smelt-program",
         type=lambda text: Path(text).resolve(),
         metavar="FILE",
         help="the example as smeltcc built it elsewhere, with Smelt's runtime library beside it",
     )
-    parser.add_argument("--nvcc", type=Path, metavar="FILE", help="default: the first on PATH")
-    for name, kind, default, meaning in [
-        ("--rounds", int, 3, "runs of each build, of which the median counts"),
-        ("--spacing", float, 0.0085, "metres between particles"),
-        ("--end-time", float, 1.5, "simulated seconds"),
-        ("--cpu-end-time", float, 0.005, "simulated seconds on one CPU thread"),
+    common.add_nvcc_option(parser)
+    common.add_rounds_option(parser, 3)
+    for name, default, meaning in [
+        ("--spacing", SPACING, "metres between particles"),
+        ("--end-time", END_TIME, "simulated seconds"),
+        ("--cpu-end-time", 0.005, "simulated seconds on one CPU thread"),
     ]:
+        meaning += f" (default: {default})"
         parser.add_argument(
-            name, type=kind, default=default, metavar="N", help=f"{meaning} (default: {default})"
+            name, type=common.positive(float), default=default, metavar="N", help=meaning
         )
-    options = parser.parse_args()
-    if min(options.rounds, options.end_time, options.cpu_end_time) <= 0:
-        parser.error("--rounds, --end-time and --cpu-end-time must be above zero")
-    return options
+    return parser.parse_args()
 
 
-def main() -> int:
+def main() -> None:
     options = parse_options()
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            return 0 if benchmark(options, Path(folder)) else 1
-    except (BenchError, OSError) as error:
-        print(f"bench: {error}", file=sys.stderr)
-        return 1
+    with tempfile.TemporaryDirectory() as folder:
+        if not benchmark(options, Path(folder)):
+            raise BenchError("the two builds' results differ")
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    common.run_main(main)

@@ -1,9 +1,6 @@
 """Builds and runs examples/dam_break."""
 
 import os
-import shlex
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Sequence
@@ -11,17 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from common import ROOT, execute
 from history import History, read_history
 
-ROOT = Path(__file__).resolve().parent.parent
 EXAMPLE = ROOT / "examples" / "dam_break"
 SOURCES = sorted([*EXAMPLE.glob("*.cu"), *EXAMPLE.glob("*.cpp")])
-SMELTCC = ROOT / "build" / "bin" / "smeltcc"
+FLAGS = ["-O3", "-std=c++17"]
 MPI_FLAGS = ["-ccbin", "mpicxx", "-DWITH_MPI"]
-
-
-class BenchError(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -40,27 +33,10 @@ class Run:
         return 1e3 * self.solver_seconds / self.steps
 
 
-def execute(command: list[str | Path], settings: dict[str, str] | None = None) -> str:
-    """Returns the standard output. On a terminal, the progress bar shows."""
-    words = [str(word) for word in command]
-    result = subprocess.run(
-        words,
-        env=os.environ | (settings or {}),
-        stdout=subprocess.PIPE,
-        stderr=None if sys.stderr.isatty() else subprocess.PIPE,
-        text=True,
-        check=False,
-    )
-    if result.returncode != 0:
-        output = result.stdout + (result.stderr or "")
-        raise BenchError(f"{shlex.join(words)} exited with {result.returncode}\n{output}")
-    return result.stdout
-
-
 def build(compiler: Path, flags: list[str], folder: Path) -> Path:
     """Compiles the sources side by side in a new folder, and returns the program."""
-    command: list[str | Path] = [compiler, "-O3", "-std=c++17", *flags]
-    print("Building with", *command, flush=True)
+    command: list[str | Path] = [compiler, *FLAGS, *flags]
+    print("Building the dam break with", *command, flush=True)
     folder.mkdir()
 
     def compile_source(source: Path) -> Path:

@@ -91,7 +91,7 @@ void measure(const char* name, void (*kernel)(const T*, const T*, T*), int threa
   const float time = medianMilliseconds([&] { kernel<<<blocks, blockSize>>>(x, y, out); });
   std::vector<T> results(std::min(count, distinct));
   check(cudaMemcpy(results.data(), out, results.size() * sizeof(T), cudaMemcpyDeviceToHost));
-  std::printf("%s\t%s\t%g\t%.17g\n", name, sizeof(T) == 4 ? "float" : "double", time,
+  std::printf("%s %s\t%g\t%.17g\n", name, sizeof(T) == 4 ? "float" : "double", time,
               double(std::accumulate(results.begin(), results.end(), 0.0L)));
   for (T* array : {x, y, out}) check(cudaFree(array));
 }

@@ -5,14 +5,14 @@ by the clock. Each figure is the least of the rounds.
 """
 
 import argparse
-import sys
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
+import common
 import cuda_to_metal_mps as cuda
-from example import SMELTCC, BenchError, execute
+from common import SMELTCC, BenchError, execute
 
 SOURCE = Path(__file__).with_suffix(".cu")
 LAUNCHES = 1024
@@ -48,24 +48,20 @@ def cached_compilation(rounds: int, clock: Callable[[], float]) -> float:
     return min(times)
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench python", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=50, help="of each measurement (default 50)")
+    common.add_rounds_option(parser, 50)
     rounds = parser.parse_args().rounds
-    if rounds < 1:
-        parser.error("--rounds must be at least 1")
     try:
         cpp, python = launch_from_cpp(rounds) * 1e6, launch_from_python(rounds) * 1e6
         elapsed = cached_compilation(rounds, time.perf_counter) * 1e3
         processor = cached_compilation(rounds, time.process_time) * 1e3
-    except (BenchError, cuda.Error) as error:
-        print(f"bench: {error}", file=sys.stderr)
-        return 1
+    except cuda.Error as error:
+        raise BenchError(error) from error
     print(cuda.device_name())
     print(f"launch: {cpp:.1f} us from C++, {python:.1f} us from Python, {python - cpp:+.1f} us")
     print(f"cached compile: {elapsed:.1f} ms, with {processor:.1f} ms of processor time")
-    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    common.run_main(main)

@@ -14,14 +14,15 @@ import argparse
 import itertools
 import os
 import statistics
-import sys
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import common
+from common import SMELTCC
 from dam_break import ONE_CPU_THREAD
-from example import MPI_FLAGS, SMELTCC, BenchError, Run, build, simulate
+from example import MPI_FLAGS, Run, build, simulate
 from history import History
 
 # A step lasts about this long for each metre of spacing.
@@ -146,14 +147,11 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> None:
     options = parse_options()
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            program = options.program or build(SMELTCC, MPI_FLAGS, Path(folder) / "build")
-            options.program = program.resolve()
-            STUDIES[options.study][0](options)
-    except (BenchError, OSError) as error:
-        sys.exit(f"bench: {error}")
+    with tempfile.TemporaryDirectory() as folder:
+        program = options.program or build(SMELTCC, MPI_FLAGS, Path(folder) / "build")
+        options.program = program.resolve()
+        STUDIES[options.study][0](options)
 
 
 if __name__ == "__main__":
-    main()
+    common.run_main(main)

@@ -9,7 +9,8 @@ import math
 import sys
 from pathlib import Path
 
-from example import EXAMPLE, BenchError, simulate
+from common import BenchError
+from example import EXAMPLE, simulate
 from history import History, largest, read_csv
 from plot import Point, draw_plot
 

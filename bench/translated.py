@@ -11,11 +11,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from example import ROOT, SMELTCC, BenchError, execute
+import common
+from common import ROOT, SMELTCC, BenchError, Command, execute
 
 SOURCE = Path(__file__).with_suffix(".cu")
 ON_GPU = sys.platform == "darwin"
-Command = list[str | Path]
 
 
 def build(folder: Path) -> dict[str, Command]:
@@ -47,18 +47,12 @@ def measure(commands: dict[str, Command], rounds: int) -> dict[str, dict[str, fl
     return times
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench translated", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5, help="runs of each version (default 5)")
+    common.add_rounds_option(parser, 5)
     rounds = parser.parse_args().rounds
-    if rounds < 1:
-        parser.error("--rounds must be at least 1")
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            times = measure(build(Path(folder)), rounds)
-    except BenchError as error:
-        print(f"bench: {error}", file=sys.stderr)
-        return 1
+    with tempfile.TemporaryDirectory() as folder:
+        times = measure(build(Path(folder)), rounds)
     print(
         "Timed on the GPU" if ON_GPU else "Timed on the Metal stand-in, in processor time: no GPU"
     )
@@ -68,8 +62,7 @@ def main() -> int:
         print(f"{kernel:<10}{compiled:>13.2f}{translated:>16.2f}{translated / compiled:>8.2f}")
     ratios = [best["translated"] / best["smeltcc"] for best in times.values()]
     print(f"Geometric mean of the ratios: {statistics.geometric_mean(ratios):.2f}")
-    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    common.run_main(main)

@@ -72,6 +72,8 @@ void report(const std::string& name, const Operand<Element>& result, const Job& 
     must(cudaEventElapsedTime(&time, start, stop));
   }
   std::sort(times.begin(), times.end());
-  std::printf("%s\t%g\t%.9g\n", name.c_str(), times[2] / repeats, result.checksum());
+  const double checksum = result.checksum();
+  const double tolerance = 2e-3 * checksum;  // Half-precision results may be rounded differently.
+  std::printf("%s\t%g\t%.9g\t%g\n", name.c_str(), times[2] / repeats, checksum, tolerance);
   must(cudaEventDestroy(start)), must(cudaEventDestroy(stop));
 }

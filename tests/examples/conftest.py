@@ -2,10 +2,11 @@
 
 import pytest
 
+import common
 import example
 
 
 @pytest.fixture(scope="session")
 def program(tmp_path_factory):
     folder = tmp_path_factory.mktemp("example") / "build"
-    return example.build(example.SMELTCC, ["--keep", "--keep-dir", str(folder)], folder)
+    return example.build(common.SMELTCC, ["--keep", "--keep-dir", str(folder)], folder)

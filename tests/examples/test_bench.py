@@ -7,7 +7,8 @@ import pytest
 
 import dam_break
 import surge_front
-from example import BenchError, Run
+from common import BenchError
+from example import Run
 from history import largest_difference
 from plot import draw_plot
 

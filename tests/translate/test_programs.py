@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from translating import files_of, has_cxx, report_of, run_translated, translate
 
+import common
 import example
 import harness
 
@@ -72,7 +73,7 @@ def summary_of(output):
 @pytest.mark.parametrize("language", ["objc", "swift"])
 def test_dam_break_gives_the_same_summary(language, tmp_path):
     options = ["--spacing", "0.04", "--end-time", "0.01", "--output", tmp_path / "results"]
-    program = example.build(example.SMELTCC, [], tmp_path / "compiled")
+    program = example.build(common.SMELTCC, [], tmp_path / "compiled")
     expected = summary_of(harness.run_on("cpu", program, *options).stdout)
     project = tmp_path / "project"
     translate(example.EXAMPLE, project, language=language)
