@@ -32,10 +32,8 @@ struct DeviceOptions {
   uint32_t stackBytes = defaultStackBytes;  ///< For each thread's recursive calls.
   Fp64Mode fp64 = Fp64Mode::Exact;
   bool metalOnly = false;  ///< Leaves out the forms for Vulkan, and the CPU's code.
+  bool checks = false;     ///< --check: only the CPU's code, which reports to the checker.
 };
-
-/// The array of image::CpuKernel that DeviceProgram::cpuCode defines, with external linkage.
-inline constexpr const char* cpuKernelTableName = "__smelt_cpu_kernels";
 
 struct DeviceProgram {
   image::Image image;
