@@ -1,6 +1,7 @@
 // The front door: `smelt run`, `smelt translate`, `smelt check`, `smelt devices` and `smelt
 // selftest`.
 #include <algorithm>
+#include <cstdlib>
 #include <iostream>
 
 #include <CLI/CLI.hpp>
@@ -20,6 +21,7 @@ namespace {
   const Words arguments(dashes == words.end() ? dashes : dashes + 1, words.end());
   Words flags(words.begin(), dashes);
   const std::optional<Path> trace = takeCaptureOption(flags);
+  if (std::erase(flags, "--profile") != 0) setenv("SMELT_PROFILE", "1", 1);
   const Options options = parseCommandLine(flags);
   if (trace) requestCapture(*trace, toolkit);
   runCached(options, toolkit, arguments);
@@ -75,6 +77,8 @@ int run(int argc, char** argv) {
       app.add_subcommand("run", "Compile, cache and run: smelt run [FLAGS] FILE... [-- ARGS]")
           ->footer(
               "FLAGS are those of smeltcc. ARGS go to the program.\n"
+              "--check runs on the CPU, and reports bad accesses, races and divergent barriers.\n"
+              "--profile prints the time that each kernel took.\n"
               "--capture FILE.gputrace records the run on Metal, for Xcode's GPU profiler.");
   TranslateRequest translation;
   const CLI::App* translateCommand = addTranslateCommand(app, translation);

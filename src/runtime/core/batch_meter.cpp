@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/support/steady_time.h"
+
 namespace smelt::runtime {
 
-BatchMeter::BatchMeter(Device& device, const DeviceInfo& info, Statistics* statistics)
+BatchMeter::BatchMeter(Device& device, const DeviceInfo& info, Statistics* statistics, Trace* trace)
     : device_(device),
       limitSeconds_(std::chrono::duration<double>(info.batchTimeLimit).count()),
-      statistics_(statistics) {}
+      statistics_(statistics),
+      trace_(trace) {}
 
 bool BatchMeter::isTooFullFor(const Load& load) const {
   if (openSeconds_ == 0) return false;
@@ -17,7 +20,7 @@ bool BatchMeter::isTooFullFor(const Load& load) const {
 }
 
 void BatchMeter::add(const Load& load) {
-  if (limitSeconds_ == 0 && !statistics_) return;
+  if (limitSeconds_ == 0 && !statistics_ && !trace_) return;
   if (!open_.start) open_.start = device_.timestamp();
   if (limitSeconds_ == 0) return;
   openSeconds_ += load.seconds();
@@ -30,10 +33,15 @@ void BatchMeter::add(const Load& load) {
   }
 }
 
+void BatchMeter::mark(const Load& load) {
+  if (trace_) open_.marks.push_back({load, device_.timestamp()});
+}
+
 void BatchMeter::close(Ticket ticket) {
   if (!open_.start) return;
   open_.ticket = ticket;
   open_.end = device_.timestamp();
+  open_.submittedAt = steadyNanoseconds();
   inFlight_.push_back(std::exchange(open_, Batch()));
   openSeconds_ = 0;
 }
@@ -41,6 +49,7 @@ void BatchMeter::close(Ticket ticket) {
 void BatchMeter::retire(Ticket completed) {
   for (; !inFlight_.empty() && inFlight_.front().ticket <= completed; inFlight_.pop_front()) {
     learnFrom(inFlight_.front());
+    if (trace_) trace(inFlight_.front());
   }
 }
 
@@ -55,6 +64,17 @@ void BatchMeter::learnFrom(const Batch& batch) {
   for (const Load& load : batch.loads) {
     if (load.pace) load.pace->learn(load.blocks, seconds, std::max(overrun, 0.0));
   }
+}
+
+void BatchMeter::trace(const Batch& batch) {
+  std::vector<Span> spans;
+  int64_t start = batch.start->nanoseconds();
+  for (const Mark& mark : batch.marks) {
+    const int64_t end = mark.end->nanoseconds();
+    if (mark.load.activity) spans.push_back({mark.load.activity, mark.load.bytes, start, end});
+    start = end;
+  }
+  trace_->addFromDevice(spans, batch.submittedAt, steadyNanoseconds());
 }
 
 }  // namespace smelt::runtime

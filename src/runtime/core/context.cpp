@@ -2,12 +2,13 @@
 
 namespace smelt::runtime {
 
-Context::Context(const Adapter& adapter, Statistics* statistics)
+Context::Context(const Adapter& adapter, Statistics* statistics, Trace* trace)
     : info_(adapter.info),
       statistics_(statistics),
+      trace_(trace),
       device_(adapter.open()),
       memory_(*device_, info_),
-      queue_(*device_, info_, statistics),
+      queue_(*device_, info_, statistics, trace),
       log_(memory_.exchangeHeap(), queue_),
       workspace_(memory_.deviceHeap(), queue_),
       modules_(*this),
@@ -51,7 +52,7 @@ void Context::drainAfter(const std::function<void()>& waiting) {
 }
 
 cudaStream_t Context::createStream(unsigned flags) {
-  return streams_.add(std::make_shared<Stream>(flags, defaultStream_.get()));
+  return streams_.add(std::make_shared<Stream>(flags, defaultStream_.get(), ++streamsCreated_));
 }
 
 void Context::destroyStream(cudaStream_t handle) {

@@ -32,7 +32,8 @@ struct Preferences {
 /// An open device, with everything that cudaDeviceReset destroys. Any thread may use it.
 class Context {
  public:
-  explicit Context(const Adapter& adapter, Statistics* statistics = nullptr);
+  explicit Context(const Adapter& adapter, Statistics* statistics = nullptr,
+                   Trace* trace = nullptr);
   ~Context();
 
   const DeviceInfo& info() const { return info_; }
@@ -49,6 +50,7 @@ class Context {
   Preferences& preferences() { return preferences_; }
   /// Null unless they are wanted.
   Statistics* statistics() { return statistics_; }
+  Trace* trace() { return trace_; }
 
   /// State that few programs need, made from this context on first use and destroyed with it.
   template <class Part>
@@ -84,6 +86,7 @@ class Context {
   // Each member may hold memory of those above it.
   const DeviceInfo& info_;
   Statistics* const statistics_;
+  Trace* const trace_;
   const std::unique_ptr<Device> device_;
   Memory memory_;
   Queue queue_;
@@ -95,6 +98,7 @@ class Context {
   NamedPaces namedPaces_{info_};
   const std::shared_ptr<Stream> defaultStream_;
   HandleTable<cudaStream_t, Stream> streams_;
+  std::atomic<uint32_t> streamsCreated_ = 0;
   HandleTable<cudaEvent_t, Event> events_;
   Captures captures_;
   Preferences preferences_;

@@ -65,7 +65,9 @@ std::shared_ptr<Context> currentContext() {
   const std::scoped_lock lock(state().mutex);
   if (!state().context) {
     if (!state().profile) state().profile.emplace(chosenAdapter());
-    state().context = std::make_shared<Context>(chosenAdapter(), state().profile->statistics());
+    Profile& profile = *state().profile;
+    state().context =
+        std::make_shared<Context>(chosenAdapter(), profile.statistics(), profile.trace());
     std::atexit(shutDown);
   }
   state().context->queue().check();

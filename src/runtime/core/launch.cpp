@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "image/check_abi.h"
+#include "runtime/checker/checker.h"
 #include "runtime/core/grid_phases.h"
 #include "runtime/core/grid_slicer.h"
 #include "runtime/core/properties.h"
@@ -47,7 +49,8 @@ uint64_t nextStartTime() {
 }
 
 void dispatchGrid(Context& context, Stream& stream, Function& function, const LaunchShape& shape,
-                  const ArgumentBlock& packed, Slice part, const Block& gridState = nullptr) {
+                  const ArgumentBlock& packed, const std::shared_ptr<Activity>& activity,
+                  Slice part, const Block& gridState = nullptr) {
   const KernelMemory::Access access = context.kernelMemory().prepare(function.kernel());
   const auto variant =
       function.variant(shape.block, shape.dynamicSharedBytes, access.translatesAddresses);
@@ -77,10 +80,12 @@ void dispatchGrid(Context& context, Stream& stream, Function& function, const La
       std::memcpy(&block[offset], &time, sizeof time);
     }
     if (inMemory) std::memcpy(inMemory->host(), block.data(), block.size());
+    if (image::isChecked(*recipe.code))
+      checker::describeLaunch(block, context.memory().checked(), shape.dynamicSharedBytes);
     stream.include(context.queue().enqueue(
         [variant, size = slice.size, block = std::move(block), inMemory, kept = workspace.block,
          gridState](Device& device) { device.dispatch(*variant->pipeline, size, block); },
-        start, {variant->pace.get(), blocksIn(slice.size)}));
+        start, {variant->pace.get(), blocksIn(slice.size), 0, activity}));
   }
 }
 
@@ -111,14 +116,20 @@ void launch(Context& context, Stream& stream, Function& function, const LaunchSh
   checkLaunch(function, shape, context.info());
   context.textureReferences().refresh();
   ArgumentBlock packed = packArguments(context, function.kernel(), arguments);
+  std::shared_ptr<Activity> activity;
+  if (context.trace()) {
+    activity =
+        std::make_shared<Activity>(Activity{function.kernel().name, stream.number(), true,
+                                            shape.grid, shape.block, shape.dynamicSharedBytes});
+  }
   if (function.kernel().syncsGrid()) {
     runGridPhases(context, function.kernel(), shape,
                   [&](const image::GridPhase& phase, Slice part, const Block& state) {
                     std::memcpy(packed.data() + packed.size() - sizeof phase, &phase, sizeof phase);
-                    dispatchGrid(context, stream, function, shape, packed, part, state);
+                    dispatchGrid(context, stream, function, shape, packed, activity, part, state);
                   });
   } else {
-    dispatchGrid(context, stream, function, shape, packed, {.size = shape.grid});
+    dispatchGrid(context, stream, function, shape, packed, activity, {.size = shape.grid});
   }
   // A GPU's atomics do not exclude the host's, so the two take turns, unless the kernel may wait.
   if (function.kernel().meetsHost && !function.kernel().spins && !context.info().usesHostAddresses)

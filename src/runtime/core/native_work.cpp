@@ -9,10 +9,13 @@ NativeWork::NativeWork(Context& context, std::shared_ptr<const NativeCommand> co
     : command_(std::move(command)), threads_(threads), pace_(context.namedPaces().of(name())) {}
 
 void NativeWork::run(Context& context, Stream& stream) const {
+  Load load{.pace = pace_.get(), .blocks = threads_ / NamedPaces::threadsPerBlock + 1};
+  if (context.trace()) {
+    load.activity = std::make_shared<Activity>(Activity{name(), stream.number(), true});
+  }
   stream.include(context.queue().enqueue(
       [command = command_, kept = pace_](Device& device) { device.encode(*command); },
-      threads_ >= threadsWorthABatch ? Start::IfIdle : Start::Lazily,
-      {pace_.get(), threads_ / NamedPaces::threadsPerBlock + 1}));
+      threads_ >= threadsWorthABatch ? Start::IfIdle : Start::Lazily, std::move(load)));
   if (Statistics* statistics = context.statistics()) statistics->addLaunch();
 }
 

@@ -46,11 +46,14 @@ class NamedPaces {
   std::unordered_map<std::string, std::shared_ptr<Pace>> byName_;
 };
 
+struct Activity;
+
 /// How much work a command is.
 struct Load {
   Pace* pace = nullptr;  ///< For a dispatch, whose command keeps it alive.
   uint64_t blocks = 0;
-  uint64_t bytes = 0;  ///< For a copy or a fill.
+  uint64_t bytes = 0;                  ///< For a copy or a fill.
+  std::shared_ptr<Activity> activity;  ///< What it is a part of, if that is traced.
 
   double seconds() const;
 };

@@ -4,10 +4,12 @@
 
 #include "runtime/backend/backend.h"
 #include "runtime/core/statistics.h"
+#include "runtime/core/trace.h"
 
 namespace smelt::runtime {
 
-/// What SMELT_CAPTURE and SMELT_STATISTICS record, from the device's first use until exit.
+/// What SMELT_CAPTURE, SMELT_STATISTICS, SMELT_TRACE and SMELT_PROFILE record, from the device's
+/// first use until exit.
 class Profile {
  public:
   /// Fails loudly if a setting cannot be obeyed.
@@ -15,6 +17,7 @@ class Profile {
 
   /// Null unless they are wanted.
   Statistics* statistics() { return statisticsPath_.empty() ? nullptr : &statistics_; }
+  Trace* trace() { return trace_ ? &*trace_ : nullptr; }
   /// Writes the files. Only the first call does anything.
   void finish();
 
@@ -22,6 +25,8 @@ class Profile {
   const Adapter& adapter_;
   std::filesystem::path statisticsPath_;
   Statistics statistics_;
+  const bool printsSummary_;
+  std::optional<Trace> trace_;
   bool isCapturing_ = false;
   bool isFinished_ = false;
 };

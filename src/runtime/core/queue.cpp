@@ -59,7 +59,7 @@ void Queue::unattended(const std::function<void()>& action) {
 Ticket Queue::enqueue(Command command, Start start, Load load) {
   const std::scoped_lock lock(mutex_);
   return guarded([&] {
-    Entry entry{.ticket = ++last_, .command = std::move(command), .load = load};
+    Entry entry{.ticket = ++last_, .command = std::move(command), .load = std::move(load)};
     if (!held_.empty()) {
       held_.push_back(std::move(entry));
       return last();
@@ -106,6 +106,9 @@ void Queue::wait(Ticket ticket) {
     const Ticket end = batch != batchesInFlight_.end() ? *batch : ticket;
     lock.unlock();
     await(end);
+    if (!meter_.isTracing()) return;
+    lock.lock();
+    retire();  // The program may crash next.
   });
 }
 
@@ -140,6 +143,7 @@ void Queue::record(Entry entry) {
   if (meter_.isTooFullFor(entry.load)) submit();
   meter_.add(entry.load);
   entry.command(device_);
+  meter_.mark(entry.load);
   recorded_.push_back(std::move(entry));
   if (openCommands_ == 0) openedAt_ = std::chrono::steady_clock::now();
   if (++openCommands_ >= info_.maxCommandsPerBatch) submit();

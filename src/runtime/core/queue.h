@@ -29,8 +29,9 @@ enum class Start : uint8_t { Lazily, IfIdle, Now };
 /// first failure, which all later calls throw.
 class Queue {
  public:
-  Queue(Device& device, const DeviceInfo& info, Statistics* statistics = nullptr)
-      : device_(device), info_(info), meter_(device, info, statistics) {}
+  Queue(Device& device, const DeviceInfo& info, Statistics* statistics = nullptr,
+        Trace* trace = nullptr)
+      : device_(device), info_(info), meter_(device, info, statistics, trace) {}
   ~Queue();
 
   Ticket enqueue(Command command, Start start, Load load = {});

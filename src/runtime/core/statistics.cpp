@@ -4,6 +4,8 @@
 #include <iomanip>
 #include <sstream>
 
+#include "runtime/support/json.h"
+
 namespace smelt::runtime {
 
 void Statistics::addBatch(int64_t start, int64_t end) {
@@ -14,13 +16,11 @@ void Statistics::addBatch(int64_t start, int64_t end) {
 }
 
 std::string Statistics::toJson(const std::string& backend, const std::string& device) const {
-  std::string name = device;
-  std::erase_if(name, [](unsigned char letter) { return letter < ' '; });
   const std::scoped_lock lock(mutex_);
   std::ostringstream json;
   json.imbue(std::locale::classic());
-  json << std::fixed << std::setprecision(9) << "{\"backend\": " << std::quoted(backend)
-       << ", \"device\": " << std::quoted(name) << ", \"launches\": " << launches_
+  json << std::fixed << std::setprecision(9) << "{\"backend\": " << jsonString(backend)
+       << ", \"device\": " << jsonString(device) << ", \"launches\": " << launches_
        << ", \"busy_seconds\": " << busy_ * 1e-9
        << ", \"elapsed_seconds\": " << (busy_ + idle_) * 1e-9 << "}\n";
   return json.str();

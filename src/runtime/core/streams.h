@@ -17,10 +17,12 @@ namespace smelt::runtime {
 class Stream {
  public:
   /// `legacy` is the default stream, whose waits cover every blocking stream's work too.
-  Stream(unsigned flags, Stream* legacy)
-      : flags_(flags), legacy_(flags & cudaStreamNonBlocking ? nullptr : legacy) {}
+  Stream(unsigned flags, Stream* legacy, uint32_t number = 0)
+      : flags_(flags), number_(number), legacy_(flags & cudaStreamNonBlocking ? nullptr : legacy) {}
 
   unsigned flags() const { return flags_; }
+  /// The program's streams count from 1, in the order of their creation.
+  uint32_t number() const { return number_; }
   bool isBlocking() const { return !(flags_ & cudaStreamNonBlocking); }
   Hints& hints() { return hints_; }
   Ticket last() const { return last_; }
@@ -40,6 +42,7 @@ class Stream {
   }
 
   const unsigned flags_;
+  const uint32_t number_;
   Stream* const legacy_;
   std::atomic<Ticket> last_ = 0;
   std::atomic<Ticket> lastNoticeable_ = 0;

@@ -5,6 +5,7 @@
 
 #include "runtime/support/arithmetic.h"
 #include "runtime/support/copy_rows.h"
+#include "runtime/support/steady_time.h"
 
 namespace smelt::runtime {
 namespace {
@@ -18,8 +19,6 @@ constexpr size_t piecesInFlight = 4;
 Start startFor(Rows rows) {
   return rows.width * rows.count > pieceBytes ? Start::IfIdle : Start::Lazily;
 }
-
-Load loadOf(Rows rows) { return {.bytes = rows.width * rows.count}; }
 
 uint64_t spanOf(uint64_t pitch, Rows rows) {
   uint64_t span = 0;
@@ -57,6 +56,12 @@ Side sideOf(cudaMemcpyKind kind, cudaMemcpyKind otherDeviceKind) {
   return kind == cudaMemcpyDeviceToDevice || kind == otherDeviceKind ? Side::Device : Side::Host;
 }
 
+const char* nameOfCopy(const Location& to, const Location& from) {
+  if (from.isOnDevice())
+    return to.isOnDevice() ? "memcpy, device to device" : "memcpy, device to host";
+  return to.isOnDevice() ? "memcpy, host to device" : "memcpy, host to host";
+}
+
 }  // namespace
 
 void Transfer::copy(Place to, Place from, Rows rows, cudaMemcpyKind kind) {
@@ -65,6 +70,7 @@ void Transfer::copy(Place to, Place from, Rows rows, cudaMemcpyKind kind) {
   const Location target = locate(to, rows, sideOf(kind, cudaMemcpyHostToDevice));
   const Location source = locate(from, rows, sideOf(kind, cudaMemcpyDeviceToHost));
   if (to.pitch == rows.width && from.pitch == rows.width) rows = {rows.width * rows.count, 1};
+  nameActivity(nameOfCopy(target, source));
 
   if (target.isInBuffer() && source.isInBuffer()) {
     copyBetweenBuffers(target.region, source.region, rows);
@@ -84,6 +90,7 @@ void Transfer::fill(Place to, uint8_t value, Rows rows) {
   const Location target = locate(to, rows, Side::Device);
   require(target.isInBuffer());
   if (to.pitch == rows.width) rows = {rows.width * rows.count, 1};
+  nameActivity("memset");
   stream_.include(context_.queue().enqueue(
       [region = target.region, value, rows](Device& device) { device.fill(region, value, rows); },
       startFor(rows), loadOf(rows)));
@@ -116,6 +123,10 @@ Location Transfer::locate(Place place, Rows rows, Side side) const {
   return location;
 }
 
+void Transfer::nameActivity(const char* name) {
+  if (context_.trace()) activity_ = std::make_shared<Activity>(Activity{name, stream_.number()});
+}
+
 void Transfer::copyBetweenBuffers(Region to, Region from, Rows rows) {
   Block detour;
   if (mayOverlap(to, from, rows)) {
@@ -128,7 +139,12 @@ void Transfer::copyBetweenBuffers(Region to, Region from, Rows rows) {
 
 void Transfer::copyOnHost(const Location& to, const Location& from, Rows rows) {
   context_.wait(context_.queue().last());
+  const int64_t start = activity_ ? steadyNanoseconds() : 0;
   copyRows(to.host, to.region.pitch, from.host, from.region.pitch, rows.width, rows.count);
+  if (activity_) {
+    const int64_t end = steadyNanoseconds();
+    context_.trace()->addFromHost({activity_, rows.width * rows.count, start, end});
+  }
 }
 
 void Transfer::upload(Region to, const Location& from, Rows rows) {

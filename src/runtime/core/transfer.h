@@ -27,6 +27,8 @@ class Transfer {
 
  private:
   Location locate(Place place, Rows rows, Side side) const;
+  void nameActivity(const char* name);
+  Load loadOf(Rows rows) const { return {.bytes = rows.width * rows.count, .activity = activity_}; }
   void copyBetweenBuffers(Region to, Region from, Rows rows);
   void copyOnHost(const Location& to, const Location& from, Rows rows);
   void upload(Region to, const Location& from, Rows rows);
@@ -36,6 +38,7 @@ class Transfer {
   Context& context_;
   Stream& stream_;
   const Blocking blocking_;
+  std::shared_ptr<Activity> activity_;  ///< The call in progress, if it is traced.
 };
 
 }  // namespace smelt::runtime
