@@ -32,10 +32,19 @@ void peelOff(Instruction& access, Space space) {
   builder.SetInsertPoint(access.getNextNode());
   access.moveBefore(otherwise->getIterator());
   if (access.getType()->isVoidTy()) return;
-  PHINode* result = builder.CreatePHI(access.getType(), 2);
-  access.replaceAllUsesWith(result);
-  result->addIncoming(copy, copy->getParent());
-  result->addIncoming(&access, access.getParent());
+  PHINode* result = builder.CreatePHI(accessedType(access), 2);
+  const bool isSwap = isa<AtomicCmpXchgInst>(access);
+  if (isSwap) {
+    // Of its two results, splitComposites has left only the old value in use.
+    for (User* user : make_early_inc_range(access.users()))
+      replace(*cast<Instruction>(user), result);
+  } else {
+    access.replaceAllUsesWith(result);
+  }
+  for (Instruction* each : {copy, &access}) {
+    builder.SetInsertPoint(each->getNextNode());
+    result->addIncoming(isSwap ? builder.CreateExtractValue(each, 0) : each, each->getParent());
+  }
 }
 
 }  // namespace
