@@ -47,6 +47,7 @@ llvm::Expected<DeviceProgram> compileDevice(llvm::Module& module, const DeviceOp
   } else if (llvm::Error error = addCpuForms(module, context, program)) {
     return error;
   }
+  if (options.checks) return program;
   if (llvm::Error error = addGpuForms(module, context, program.image)) return error;
   return program;
 }

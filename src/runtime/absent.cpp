@@ -5,15 +5,25 @@
 // No other source needs these, so they need no section: api/managed.cpp with core/advice.cpp,
 // api/metal.cpp, api/nvml.cpp, api/nvtx.cpp and api/unsupported.cpp.
 
-// backend/cpu/ and backend/vulkan/
+// backend/cpu/, backend/vulkan/ and checker/
 #ifdef SMELT_WITHOUT_OTHER_BACKENDS
 #include "runtime/backend/cpu/adapter.h"
 #include "runtime/backend/vulkan/adapter.h"
+#include "runtime/checker/allocations.h"
+#include "runtime/checker/checker.h"
 
 namespace smelt::runtime {
 
 Adapters cpu::findAdapters() { return {}; }
 Adapters vulkan::findAdapters() { return {}; }
+
+void checker::turnOn() {}
+bool checker::isOn() { return false; }
+void checker::describeLaunch(std::vector<std::byte>&, Allocations*, uint32_t) {}
+void checker::Allocations::add(uint64_t, uint64_t, AllocationKind) {}
+void checker::Allocations::remove(uint64_t, const Allocation&) {}
+void checker::Allocations::addVariables(const void*, const image::Image&) {}
+void checker::Allocations::setFreed(Queue&, const void*, bool) {}
 
 }  // namespace smelt::runtime
 #endif

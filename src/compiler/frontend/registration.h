@@ -28,6 +28,9 @@ std::vector<Registration> findRegistrations(const llvm::Module& host);
 /// Fills the image::ModuleRecord of the unoptimised `host`, leaving the kernel table undefined.
 void embedImage(llvm::Module& host, std::span<const std::byte> image);
 
+/// Has that record turn the runtime's checker on.
+void markChecked(llvm::Module& host);
+
 llvm::Expected<std::unique_ptr<llvm::Module>> copyInto(llvm::LLVMContext& context,
                                                        const llvm::Module& module);
 

@@ -56,8 +56,8 @@ void reportWarpOrder(Function& kernel) {
   }
 }
 
-Type* withGap(Type* type, uint64_t bytes) {
-  return ArrayType::get(Type::getInt8Ty(type->getContext()), bytes + image::checkGapBytes);
+Type* withGap(LLVMContext& context, uint64_t bytes) {
+  return ArrayType::get(Type::getInt8Ty(context), bytes + image::checkGapBytes);
 }
 
 void declareArrays(Function& kernel) {
@@ -71,7 +71,7 @@ void declareArrays(Function& kernel) {
   for (GlobalVariable* variable : sharedVariables(kernel)) declare(variable, start);
   for (AllocaInst* local : collect<AllocaInst>(kernel)) {
     declare(local, local->comesBefore(&*start) ? start : std::next(local->getIterator()));
-    local->setAllocatedType(withGap(local->getType(), localBytes(*local)));
+    local->setAllocatedType(withGap(kernel.getContext(), localBytes(*local)));
     local->setOperand(0, ConstantInt::get(local->getArraySize()->getType(), 1));
   }
 }
@@ -82,9 +82,10 @@ void spreadSharedVariables(Module& module) {
     if (variable.isDeclaration() ||
         variable.getAddressSpace() != static_cast<unsigned>(Space::Shared))
       continue;
-    Type* type = variable.getValueType();
-    variable.setAlignment(variable.getPointerAlignment(layout));
-    variable.replaceInitializer(UndefValue::get(withGap(type, layout.getTypeAllocSize(type))));
+    const uint64_t bytes = layout.getTypeAllocSize(variable.getValueType());
+    // So that only an offset within it can be misaligned, wherever it happens to lie.
+    variable.setAlignment(std::max(variable.getPointerAlignment(layout), Align(16)));
+    variable.replaceInitializer(UndefValue::get(withGap(module.getContext(), bytes)));
   }
 }
 

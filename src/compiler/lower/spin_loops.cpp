@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/SetVector.h>
 
+#include "compiler/lower/checker_calls.h"
 #include "compiler/lower/ir_helpers.h"
 #include "compiler/lower/memory.h"
 #include "compiler/lower/primitives.h"
@@ -28,6 +29,7 @@ bool drawsTicket(const Instruction& access) {
 
 bool isSameEachRound(const Value* value, const Loop& loop, unsigned depth = 0) {
   constexpr unsigned maxDepth = 6;
+  value = uncheckedPointer(value);
   if (loop.isLoopInvariant(value)) return true;
   const auto* instruction = cast<Instruction>(value);
   if (depth == maxDepth || isa<PHINode>(instruction) || instruction->isVolatile() ||

@@ -2,7 +2,9 @@
 
 #include <vector>
 
+#include "image/check_abi.h"
 #include "runtime/api/entry.h"
+#include "runtime/checker/checker.h"
 #include "runtime/core/managed_variables.h"
 
 using namespace smelt::runtime;
@@ -27,6 +29,7 @@ Module* moduleOf(void** handle) { return reinterpret_cast<Module*>(handle); }
 }  // namespace
 
 void** __cudaRegisterFatBinary(const smelt::image::ModuleRecord* record) {
+  if (record->version == smelt::image::checkedRecordVersion) checker::turnOn();
   return reinterpret_cast<void**>(Registry::instance().addModule(*record));
 }
 

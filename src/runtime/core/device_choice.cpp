@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 
+#include "runtime/checker/checker.h"
 #include "runtime/support/failure.h"
 #include "runtime/support/settings.h"
 
@@ -31,8 +32,17 @@ const Backend& bestBackend() {
   failLoudly(cudaErrorNoDevice, "there is no usable device");
 }
 
+/// Empty if any will do.
+std::string forcedBackend() {
+  std::string name = setting("SMELT_BACKEND");
+  if (!checker::isOn()) return name;
+  if (!name.empty() && name != "cpu")
+    warn("SMELT_BACKEND is '" + name + "', but a checked program runs on the CPU");
+  return "cpu";
+}
+
 const Adapter& choose() {
-  const std::string forced = setting("SMELT_BACKEND");
+  const std::string forced = forcedBackend();
   const Backend& backend = forced.empty() ? bestBackend() : backendNamed(forced);
   const Adapters& adapters = adaptersOf(backend);
   if (adapters.empty()) {

@@ -22,7 +22,7 @@ void* ManagedVariables::add(std::span<const std::byte> initial, uint64_t alignme
     if (!pages_) failLoudly(cudaErrorMemoryAllocation, "no room for the __managed__ variables");
     start = 0;
   }
-  usedBytes_ = start + initial.size();
+  usedBytes_ = start + initial.size() + 1;  // A gap, in which the checker sees an overrun.
   variables_.push_back({pages_, pages_->subspan(start, initial.size())});
   std::ranges::copy(initial, pages_->data() + start);
   return pages_->data() + start;

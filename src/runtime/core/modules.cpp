@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/checker/allocations.h"
 #include "runtime/core/context.h"
 #include "runtime/core/transfer.h"
 #include "runtime/support/arithmetic.h"
@@ -77,6 +78,8 @@ std::byte* Modules::globalsOf(Module& module) {
   if (globals.size > 0) {
     pointer = static_cast<std::byte*>(
         context_.memory().allocateOnDevice(wholeWords(globals.size), AllocationKind::Variables));
+    if (auto* checked = context_.memory().checked())
+      checked->addVariables(pointer, *module.image());
     initialise(pointer, module);
   }
   return globals_[&module] = pointer;

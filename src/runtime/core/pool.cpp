@@ -18,13 +18,15 @@ void* Pool::allocate(uint64_t bytes) {
   const uint64_t capacity = roundUp(bytes, Heap::alignment);
   std::unique_lock lock(mutex_);
   require(maxBytes_ == 0 || used_.current + bytes <= maxBytes_, cudaErrorMemoryAllocation);
-  void* pointer = takeSpare(capacity);
+  // The checker needs exact sizes, and pointers that stay invalid once they are freed.
+  const bool isChecked = context_.memory().checked() != nullptr;
+  void* pointer = isChecked ? nullptr : takeSpare(capacity);
   if (!pointer) {
     // Or a program that never synchronises would gather blocks of every size.
     const uint64_t usualBytes = std::max<uint64_t>(threshold_, 2 * used_.peak);
     lock.unlock();
     trimTo(usualBytes);
-    pointer = context_.memory().allocateOnDevice(capacity);
+    pointer = context_.memory().allocateOnDevice(isChecked ? bytes : capacity);
     lock.lock();
     blocks_[pointer].capacity = capacity;
     reserved_.add(capacity);

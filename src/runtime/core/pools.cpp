@@ -2,7 +2,17 @@
 
 #include <algorithm>
 
+#include "runtime/checker/allocations.h"
+
 namespace smelt::runtime {
+namespace {
+
+void tellChecker(Context& context, const void* pointer, bool isFreed) {
+  if (auto* checked = context.memory().checked())
+    checked->setFreed(context.queue(), pointer, isFreed);
+}
+
+}  // namespace
 
 void checkPoolProperties(const cudaMemPoolProps& properties) {
   require(properties.allocType == cudaMemAllocationTypePinned);
@@ -56,10 +66,13 @@ bool Pools::release(void* pointer) {
   const std::scoped_lock lock(mutex_);
   if (findGraphAllocation(pointer)) {
     require(live_.erase(pointer) == 1);
-    return true;
+  } else if (!graphPool_->free(pointer) &&
+             std::ranges::none_of(pools_, [&](const auto& pool) { return pool->free(pointer); })) {
+    return false;
   }
-  if (graphPool_->free(pointer)) return true;
-  return std::ranges::any_of(pools_, [&](const auto& pool) { return pool->free(pointer); });
+  context_.queue().separate();  // Any stream may have the block next.
+  tellChecker(context_, pointer, /*isFreed=*/true);
+  return true;
 }
 
 void Pools::trimToThresholds() {
@@ -98,6 +111,8 @@ bool Pools::isLive(const GraphAllocation& allocation) const {
 
 void Pools::setLive(const std::shared_ptr<GraphAllocation>& allocation, bool isLive) {
   const std::scoped_lock lock(mutex_);
+  tellChecker(context_, allocation->pointer(), /*isFreed=*/!isLive);
+  context_.queue().separate();
   if (isLive) {
     live_[allocation->pointer()] = allocation;
   } else {

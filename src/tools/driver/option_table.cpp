@@ -272,6 +272,8 @@ std::vector<Option> makeTable() {
       {"fp64", "", Value, setFp64, "Doubles on a GPU without them: exact, fast or float"},
       {"cpu", "", Value, [](Options& o, Text name) { o.device.options.cpu = name; },
        "The processor for the CPU backend, or native"},
+      {"check", "", Nothing, [](Options& o, Text) { o.device.options.checks = true; },
+       "Run kernels on the CPU, and report bad accesses, races and divergent barriers"},
       {"device-stack", "", Value, setStack, "Bytes of stack for each thread's recursive calls"},
       {"target", "", Value, append(&Options::hostFlags, "--target="), "The host's triple"},
       {"stdlib", "stdlib", Value, append(&Options::hostFlags, "-stdlib="), "libstdc++ or libc++"},

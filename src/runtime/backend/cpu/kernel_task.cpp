@@ -3,8 +3,10 @@
 #include <csignal>
 #include <cstring>
 
+#include "image/check_abi.h"
 #include "runtime/backend/cpu/fault_guard.h"
 #include "runtime/backend/cpu/pages.h"
+#include "runtime/checker/checker.h"
 #include "runtime/support/arithmetic.h"
 #include "runtime/support/failure.h"
 #include "runtime/support/steady_time.h"
@@ -38,7 +40,10 @@ void runBlocks(const PipelineRecipe& recipe, const void* arguments, uint64_t fir
                           .readClock = steadyNanoseconds,
                           .blockDim = {recipe.block[0], recipe.block[1], recipe.block[2]},
                           .sharedBytes = recipe.sharedBytes};
-  auto body = [&] { recipe.cpuKernel(&worker, first, end); };
+  auto body = [&] {
+    if (image::isChecked(*recipe.code)) return checker::runBlocks(recipe, worker, first, end);
+    recipe.cpuKernel(&worker, first, end);
+  };
   const int signal = runGuarded([](void* call) { (*static_cast<decltype(body)*>(call))(); }, &body);
   if (signal == 0) return;
 
