@@ -21,15 +21,19 @@ mps::Tensor tensorOf(const Shape& shape, const void* data, const Layout& layout)
 }  // namespace
 
 Plan::Plan(Shape shape) : shape_(std::move(shape)), tables_(shape_.isDouble()) {
-  // Makes the tables now, so that a transform neither waits nor disturbs a stream's capture.
-  Schedule(tables_).addWhole(shape_, /*isInverse=*/false, /*isInPlace=*/false);
+  // This also makes the tables, so that a transform neither waits nor disturbs a stream's capture.
+  for (const bool isInverse : {false, true}) {
+    for (const bool isInPlace : {false, true}) {
+      Schedule schedule(tables_);
+      schedule.addWhole(shape_, isInverse, isInPlace);
+      schedules_.emplace(std::pair(isInverse, isInPlace), std::move(schedule));
+    }
+  }
 }
 
 void Plan::run(const void* input, void* output, bool isInverse, cudaStream_t stream) {
   if (offerToMps(input, output, isInverse, stream)) return;
-  Schedule schedule(tables_);
-  schedule.addWhole(shape_, isInverse, input == output);
-  schedule.run(input, output, stream);
+  schedules_.at({isInverse, input == output}).run(input, output, stream);
 }
 
 bool Plan::offerToMps(const void* input, void* output, bool isInverse, cudaStream_t stream) const {

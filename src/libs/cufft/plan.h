@@ -8,6 +8,8 @@ namespace smelt::cufft {
 class Plan {
  public:
   explicit Plan(Shape shape);
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
 
   [[nodiscard]] const Shape& shape() const { return shape_; }
   void run(const void* input, void* output, bool isInverse, cudaStream_t stream);
@@ -17,6 +19,8 @@ class Plan {
 
   Shape shape_;
   Tables tables_;
+  /// By whether they are inverse, then by whether they work in place.
+  std::map<std::pair<bool, bool>, Schedule> schedules_;
 };
 
 }  // namespace smelt::cufft
