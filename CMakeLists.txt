@@ -24,7 +24,7 @@ endif()
 # The build folder is shaped like a toolkit: bin/, include/, lib/ and share/.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+include(cmake/headers.cmake)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib ${PROJECT_BINARY_DIR}/share/smelt)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tests/cases ${PROJECT_BINARY_DIR}/share/smelt/selftest SYMBOLIC)
 

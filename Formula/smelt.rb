@@ -22,8 +22,8 @@ class Smelt < Formula
 
   def install
     resource("cccl").stage do
-      (buildpath/"build/lib/smelt/cccl").install "cub/cub", "thrust/thrust",
-                                                 "libcudacxx/include/cuda", "libcudacxx/include/nv"
+      (buildpath/"build/include/cccl").install "cub/cub", "thrust/thrust",
+                                               "libcudacxx/include/cuda", "libcudacxx/include/nv"
     end
     # In libexec, so that names such as nvcc and cuda.h stay out of Homebrew's own folders.
     system "cmake", "-S", ".", "-B", "build", "-G", "Ninja",

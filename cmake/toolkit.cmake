@@ -50,6 +50,7 @@ set_target_properties(smelt smeltcc PROPERTIES
 install(TARGETS smelt smeltcc smelt_loader smelt_runtime
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
 install(DIRECTORY include/ DESTINATION include)
+install(DIRECTORY ${tree}/include/cccl DESTINATION include OPTIONAL)
 install(DIRECTORY ${tree}/lib/smelt DESTINATION lib)
 install(DIRECTORY tests/cases/ DESTINATION share/smelt/selftest)
 install(FILES LICENSE NOTICE DESTINATION share/smelt)

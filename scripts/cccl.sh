@@ -26,7 +26,7 @@ download_cccl() {
 }
 
 set_up_cccl() {
-  local installed=$build/lib/smelt/cccl
+  local installed=$build/include/cccl
   [ ! -d "$installed" ] || return 0
   if [ ! -d "$cccl_store" ]; then
     rm -rf "$cccl_store.new"

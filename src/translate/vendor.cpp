@@ -79,9 +79,14 @@ Files filesUnder(const Path& folder) {
     throw driver::Failure("this copy of Smelt lacks '" + folder.string() + "'");
   }
   Files files;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    if (!entry.is_regular_file() || entry.path().filename().string().starts_with('.')) continue;
-    files[entry.path().lexically_relative(folder)] = driver::readFile(entry);
+  constexpr auto followingLinks = std::filesystem::directory_options::follow_directory_symlink;
+  for (std::filesystem::recursive_directory_iterator entry(folder, followingLinks), end;
+       entry != end; ++entry) {
+    const std::string name = entry->path().filename();
+    // CCCL is not copied, nor are our headers that amend it.
+    if (name == "cccl") entry.disable_recursion_pending();
+    if (!entry->is_regular_file() || name.starts_with('.')) continue;
+    files[entry->path().lexically_relative(folder)] = driver::readFile(*entry);
   }
   return files;
 }
@@ -101,9 +106,6 @@ class Vendor {
     for (auto& [path, text] : readToolkitSources(program, "translate/support")) {
       offered_[isSource(path) ? "project/" + path : path] = std::move(text);
     }
-    // CCCL is not copied, and our headers only amend it.
-    std::erase_if(offered_,
-                  [](auto& file) { return file.first.starts_with("include/smelt/cccl"); });
   }
 
   Files choose() && {
@@ -140,6 +142,7 @@ class Vendor {
   void leaveOutUnusedParts() {
     std::set<std::string> called = importedFunctions(program_);
     for (const auto& [path, text] : project_) addCalledNames(text, called);
+    leaveOut(llvm::Regex("^runtime/checker/"));
     leaveOut(llvm::Regex("^runtime/backend/(cpu/|vulkan/|metal/absent)|^libs/mps/absent"));
     noteCallsIn(llvm::Regex("^libs/"), called);
     std::string macros = "#define SMELT_WITHOUT_OTHER_BACKENDS\n";

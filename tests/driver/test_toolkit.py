@@ -44,6 +44,19 @@ def test_hipconfig(project, toolkit):
     assert project.run(toolkit / "bin/hipconfig", "--rocmpath").stdout == str(toolkit)
 
 
+def test_cccl_is_where_cuda_13_has_it(project, toolkit):
+    if not (harness.BUILD / "include/cccl").exists():
+        harness.unavailable("CCCL is not installed")
+    project.write("a.cpp", "#include <cuda/std/version>")
+    for root in (harness.BUILD, toolkit):
+        cccl = root / "include" / "cccl"
+        assert (cccl / "nv/target").is_file()
+        # Naming it does not bypass the headers that replace some of its own.
+        for flag in ("-I", "-isystem"):
+            rule = project.run(root / "bin/nvcc", "-M", flag, cccl, "a.cpp").stdout
+            assert "include/smelt/cccl/cuda/std/__cccl/compiler.h" in rule
+
+
 def test_link_with_the_hosts_compiler(project, toolkit):
     project.write_program("a.cu")
     project.run(toolkit / "bin/nvcc", "-c", "a.cu")

@@ -111,7 +111,7 @@ def test_from_a_git_url(from_git):
 def test_from_a_wheel(from_wheel, wheel):
     from_wheel.check()
     names = zipfile.ZipFile(wheel).namelist()
-    assert "smelt_toolkit/lib/smelt/cccl/thrust/version.h" in names
+    assert "smelt_toolkit/include/cccl/thrust/version.h" in names
     assert "cuda_to_metal_mps/py.typed" in names
     assert (from_wheel.toolkit / "nvvm/libdevice").is_dir()  # CMake looks for it.
 

@@ -4,7 +4,9 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
-#include <llvm/Support/Path.h>
+#include <llvm/Support/FileSystem.h>
+
+#include "compiler/frontend/cast_alignment.h"
 
 namespace smelt {
 namespace {
@@ -99,13 +101,18 @@ Arguments commandLine(const CompileJob& job, const Arguments& flags, const Argum
                          "-D__CUDACC_VER_BUILD__=0"};
   addLeniency(arguments, job.language);
   if (job.language == Language::Cuda) addCuda(arguments, job);
+  // Our headers replace parts of CCCL's, so they come first, even if a flag names its folder too.
+  const std::string cccl = job.includeFolder + "/cccl";
+  const std::string replacements = job.includeFolder + "/smelt/cccl";
+  const auto namesCccl = [&](llvm::StringRef flag) {
+    flag.consume_front("-isystem");
+    return llvm::sys::fs::equivalent(flag, cccl);
+  };
+  if (llvm::any_of(flags, namesCccl)) add(arguments, {"-isystem", replacements});
   llvm::append_range(arguments, flags);
   llvm::append_range(arguments, fixed);
   add(arguments, {"-fno-lto", "-isystem", job.includeFolder, "-x", nameOf(job.language)});
-  // Our headers replace parts of CCCL's, so they come first.
-  for (const char* folder : {"/include/smelt/cccl", "/lib/smelt/cccl"}) {
-    add(arguments, {"-isystem", llvm::sys::path::parent_path(job.includeFolder).str() + folder});
-  }
+  add(arguments, {"-isystem", replacements, "-isystem", cccl});
   arguments.push_back(job.source);
   return arguments;
 }
@@ -134,6 +141,7 @@ Arguments deviceArguments(const CompileJob& job) {
   }
   // The nvcc dialect calls every __host__ __device__ function inline, even another file's.
   if (job.device.relocatable) add(flags, {"-Wno-undefined-inline"});
+  if (job.device.options.checks) add(flags, {"-D", checksMacro});
   return commandLine(
       job, flags,
       {"--cuda-device-only", "-O3", "-fno-strict-aliasing", "-fno-fast-math", "-fno-math-errno",

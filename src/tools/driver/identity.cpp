@@ -27,7 +27,7 @@ std::string settingsText(const Toolkit& toolkit) {
       "TOP=" + toolkit.root.string(),
       "INCLUDES=" + quoted("-I", toolkit.includeFolder) + " " +
           quoted("-I", toolkit.includeFolder / "smelt/cccl") + " " +
-          quoted("-I", toolkit.libraryFolder / "smelt/cccl"),
+          quoted("-I", toolkit.includeFolder / "cccl"),
       "LIBRARIES=" + libraries,
       "ARCHITECTURE=-arch compute_70",
       // CMake links as the line that repeats LIBRARIES does.

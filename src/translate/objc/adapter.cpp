@@ -114,7 +114,7 @@ void redirectIncludes(Editor& editor, const Paths& paths) {
     std::string text = line.take_front(length).str();
     if (editor.result.files.contains(to)) text = includeLine(paths, from, to);
     if (directive->getFileName() == "malloc.h") text = "#include <stdlib.h>";
-    if (target.contains("/smelt/cccl/"))
+    if (target.contains("/smelt/cccl/") || target.contains("/include/cccl/"))
       text = "// Only kernels used " + directive->getFileName().str() + ".";
     if (text != line.take_front(length))
       editor.replace(begin, begin.getLocWithOffset(length), text);
