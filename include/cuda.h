@@ -90,6 +90,29 @@ __SMELT_API CUresult cuMemsetD16Async(CUdeviceptr to, unsigned short value, size
 __SMELT_API CUresult cuMemsetD32Async(CUdeviceptr to, unsigned int value, size_t count,
                                       CUstream stream);
 
+// Driver API: virtual memory
+
+__SMELT_API CUresult cuMemGetAllocationGranularity(size_t* bytes,
+                                                   const CUmemAllocationProp* properties,
+                                                   CUmemAllocationGranularity_flags option);
+__SMELT_API CUresult cuMemAddressReserve(CUdeviceptr* pointer, size_t bytes, size_t alignment,
+                                         CUdeviceptr hint, unsigned long long flags);
+__SMELT_API CUresult cuMemAddressFree(CUdeviceptr pointer, size_t bytes);
+__SMELT_API CUresult cuMemCreate(CUmemGenericAllocationHandle* handle, size_t bytes,
+                                 const CUmemAllocationProp* properties, unsigned long long flags);
+__SMELT_API CUresult cuMemRelease(CUmemGenericAllocationHandle handle);
+__SMELT_API CUresult cuMemMap(CUdeviceptr pointer, size_t bytes, size_t offset,
+                              CUmemGenericAllocationHandle handle, unsigned long long flags);
+__SMELT_API CUresult cuMemUnmap(CUdeviceptr pointer, size_t bytes);
+__SMELT_API CUresult cuMemSetAccess(CUdeviceptr pointer, size_t bytes,
+                                    const CUmemAccessDesc* descriptions, size_t count);
+__SMELT_API CUresult cuMemGetAccess(unsigned long long* flags, const CUmemLocation* location,
+                                    CUdeviceptr pointer);
+__SMELT_API CUresult cuMemRetainAllocationHandle(CUmemGenericAllocationHandle* handle,
+                                                 void* pointer);
+__SMELT_API CUresult cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp* properties,
+                                                            CUmemGenericAllocationHandle handle);
+
 // Driver API: streams and events
 
 __SMELT_API CUresult cuStreamCreate(CUstream* stream, unsigned int flags);
@@ -139,6 +162,19 @@ __SMELT_API CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned int
                                                unsigned int blockZ, unsigned int sharedBytes,
                                                CUstream stream, void** arguments);
 
+// Driver API: linking
+
+__SMELT_API CUresult cuLinkCreate(unsigned int count, CUjit_option* options, void** values,
+                                  CUlinkState* link);
+__SMELT_API CUresult cuLinkAddData(CUlinkState link, CUjitInputType type, void* data, size_t bytes,
+                                   const char* name, unsigned int count, CUjit_option* options,
+                                   void** values);
+__SMELT_API CUresult cuLinkAddFile(CUlinkState link, CUjitInputType type, const char* path,
+                                   unsigned int count, CUjit_option* options, void** values);
+/// The module belongs to the link.
+__SMELT_API CUresult cuLinkComplete(CUlinkState link, void** module, size_t* bytes);
+__SMELT_API CUresult cuLinkDestroy(CUlinkState link);
+
 // Driver API: the retired way to launch
 
 __SMELT_API CUresult cuFuncSetBlockShape(CUfunction function, int x, int y, int z);
@@ -150,6 +186,16 @@ __SMELT_API CUresult cuParamSetf(CUfunction function, int offset, float value);
 __SMELT_API CUresult cuLaunch(CUfunction function);
 __SMELT_API CUresult cuLaunchGrid(CUfunction function, int width, int height);
 __SMELT_API CUresult cuLaunchGridAsync(CUfunction function, int width, int height, CUstream stream);
+
+// Declared, but not supported
+
+__SMELT_API CUresult cuMemExportToShareableHandle(void* shareable,
+                                                  CUmemGenericAllocationHandle handle,
+                                                  CUmemAllocationHandleType type,
+                                                  unsigned long long flags);
+__SMELT_API CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle* handle,
+                                                    void* shareable,
+                                                    CUmemAllocationHandleType type);
 
 #ifdef __cplusplus
 }

@@ -40,11 +40,13 @@ nvrtcResult nvrtcGetLoweredName(nvrtcProgram program, const char* expression, co
 nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram program, size_t* bytes);
 nvrtcResult nvrtcGetProgramLog(nvrtcProgram program, char* log);
 
-// Both give a module of Smelt's, which is text.
+// All give a module of Smelt's, which is text.
 nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t* bytes);
 nvrtcResult nvrtcGetPTX(nvrtcProgram program, char* module);
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t* bytes);
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char* module);
+nvrtcResult nvrtcGetLTOIRSize(nvrtcProgram program, size_t* bytes);
+nvrtcResult nvrtcGetLTOIR(nvrtcProgram program, char* module);
 
 #ifdef __cplusplus
 }

@@ -63,6 +63,7 @@ std::string printModule(const ModuleFile& module) {
   appendLine(text, "cpu", {module.cpuLibrary});
   for (const auto& [expression, symbol] : module.symbols)
     appendLine(text, "symbol", {expression, symbol});
+  appendLine(text, "unit", {module.unit});
   return text + "end\n";
 }
 
@@ -81,6 +82,8 @@ ModuleFile parseModule(const char* text) {
       module.image = reader.field();
     } else if (word == "cpu") {
       module.cpuLibrary = reader.field();
+    } else if (word == "unit") {
+      module.unit = reader.field();
     } else if (word == "symbol") {
       const std::string expression = reader.field();
       module.symbols[expression] = reader.field();

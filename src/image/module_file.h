@@ -15,10 +15,11 @@ inline constexpr uint32_t moduleFormatVersion = 1;
 inline constexpr const char* cpuKernelTableName = "__smelt_cpu_kernels";
 
 struct ModuleFile {
-  std::string image;       ///< An encoded Image.
+  std::string image;       ///< An encoded Image; empty if it needs another module's definitions.
   std::string cpuLibrary;  ///< A shared library for the machine that compiled it.
   /// The symbol of each kernel or variable that was asked for by an expression, such as `f<int>`.
   std::map<std::string, std::string> symbols;
+  std::string unit;  ///< The device IR, from which a link at run time starts.
 
   bool operator==(const ModuleFile&) const = default;
 };

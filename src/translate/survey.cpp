@@ -30,7 +30,7 @@ constexpr Mapping runtimeMappings[] = {
     {"^cuda(Ipc|.*External|MemPool(Ex|Im)port|OccupancyMax.*Cluster|GetDriverEntryPoint)",
      Kind::Unsupported, "fails with cudaErrorNotSupported"},
     {"^(omp_|__kmpc)", Kind::Unsupported, "needs OpenMP, which Apple's compiler lacks"},
-    {"^(nvrtc|cuModuleLoad)", Kind::Unsupported,
+    {"^(nvrtc|nvJitLink|cuModuleLoad|cuLink)", Kind::Unsupported,
      "needs kernels that Smelt compiles apart from the project"},
     {"^cuda(Graphics|GL)", Kind::Emulated, "an OpenGL object is copied to an MTLBuffer and back"},
     {"^cuda.*(Texture|Surface|Array|ChannelDesc)", Kind::Emulated,

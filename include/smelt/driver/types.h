@@ -5,11 +5,13 @@
 #include <stdlib.h>
 
 #include "attributes.h"
+#include "virtual_memory.h"
 
 typedef int CUdevice;
 typedef unsigned long long CUdeviceptr;
 typedef struct CUctx_st* CUcontext;
 typedef struct CUmod_st* CUmodule;
+typedef struct CUlinkState_st* CUlinkState;
 typedef struct CUfunc_st* CUfunction;
 typedef struct CUstream_st* CUstream;
 typedef struct CUevent_st* CUevent;
@@ -103,7 +105,7 @@ typedef enum CUfunction_attribute_enum {
   CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = 9
 } CUfunction_attribute;
 
-/// A module is compiled already, so these change nothing, and its logs are empty.
+/// A module is compiled already, so these change nothing. Only a link writes to a log.
 typedef enum CUjit_option_enum {
   CU_JIT_MAX_REGISTERS = 0,
   CU_JIT_THREADS_PER_BLOCK = 1,
@@ -121,6 +123,16 @@ typedef enum CUjit_option_enum {
   CU_JIT_GENERATE_LINE_INFO = 13,
   CU_JIT_CACHE_MODE = 14
 } CUjit_option;
+
+/// Smelt tells an input's kind from its contents.
+typedef enum CUjitInputType_enum {
+  CU_JIT_INPUT_CUBIN = 0,
+  CU_JIT_INPUT_PTX = 1,
+  CU_JIT_INPUT_FATBINARY = 2,
+  CU_JIT_INPUT_OBJECT = 3,
+  CU_JIT_INPUT_LIBRARY = 4,
+  CU_JIT_INPUT_NVVM = 5
+} CUjitInputType;
 
 typedef struct CUDA_MEMCPY2D_st {
   size_t srcXInBytes, srcY;

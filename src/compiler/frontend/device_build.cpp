@@ -78,6 +78,15 @@ llvm::Expected<DeviceProgram> buildDeviceProgram(const CompileJob& job, llvm::Mo
   return program;
 }
 
+llvm::Error forgiveMissingDefinition(llvm::Error error) {
+  return llvm::handleErrors(std::move(error),
+                            [](std::unique_ptr<SourceError> fault) -> llvm::Error {
+                              if (lacksDeviceDefinition(fault->message()))
+                                return llvm::Error::success();
+                              return {std::move(fault)};
+                            });
+}
+
 void reportWarnings(const CompileJob& job, const std::vector<std::string>& warnings,
                     llvm::raw_ostream& messages) {
   if (llvm::is_contained(job.flags, "-w")) return;

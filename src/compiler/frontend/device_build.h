@@ -14,6 +14,9 @@ llvm::Error keepDeviceIr(const CompileJob& job, const llvm::Module& module);
 llvm::Expected<DeviceProgram> buildDeviceProgram(const CompileJob& job, llvm::Module& module,
                                                  const llvm::Triple& hostTriple);
 
+/// Drops an error of lowering that another file's definition may cure.
+llvm::Error forgiveMissingDefinition(llvm::Error error);
+
 /// -Werror spares these: nvcc does not give them, and a project that it builds must build here.
 void reportWarnings(const CompileJob& job, const std::vector<std::string>& warnings,
                     llvm::raw_ostream& messages);

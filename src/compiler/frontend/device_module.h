@@ -6,10 +6,11 @@
 namespace smelt {
 
 struct DeviceModule {
-  image::Image image;
+  std::optional<image::Image> image;           ///< None if it needs another file's definitions.
   std::string cpuObject;                       ///< Defines the table of CPU kernels.
   std::map<std::string, std::string> symbols;  ///< For each expression of `namingCode`.
   std::string interface;                       ///< As from `describeInterface`.
+  std::string unit;                            ///< As from `writeUnit`; empty after a link.
   Dependencies dependencies;
 };
 
@@ -17,7 +18,11 @@ struct DeviceModule {
 /// or `&f<int>`.
 std::string namingCode(const std::vector<std::string>& expressions);
 
-/// Writes its diagnostics to `messages`, and returns nothing after an error.
+/// These write their diagnostics to `messages`, and return nothing after an error.
 std::optional<DeviceModule> compileModule(const CompileJob& job, llvm::raw_ostream& messages);
+
+/// The units' own options decide, but the job may still forbid fused multiply-adds.
+std::optional<DeviceModule> linkModule(const CompileJob& job, const DeviceUnits& units,
+                                       llvm::raw_ostream& messages);
 
 }  // namespace smelt

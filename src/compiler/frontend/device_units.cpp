@@ -40,6 +40,7 @@ void storeOptions(Module& module, const DeviceOptions& options) {
   module.addModuleFlag(Module::Max, "smelt.prec-sqrt", options.preciseSqrt);
   module.addModuleFlag(Module::Max, "smelt.stack", options.stackBytes);
   module.addModuleFlag(Module::Min, "smelt.fp64", static_cast<uint32_t>(options.fp64));
+  module.addModuleFlag(Module::Max, "smelt.checks", options.checks);
   setText(module, "smelt.cpu", options.cpu);
 }
 
@@ -49,7 +50,8 @@ DeviceOptions optionsOf(const Module& module) {
           .preciseDivide = flagOf(module, "smelt.prec-div") != 0,
           .preciseSqrt = flagOf(module, "smelt.prec-sqrt") != 0,
           .stackBytes = flagOf(module, "smelt.stack"),
-          .fp64 = static_cast<Fp64Mode>(flagOf(module, "smelt.fp64"))};
+          .fp64 = static_cast<Fp64Mode>(flagOf(module, "smelt.fp64")),
+          .checks = flagOf(module, "smelt.checks") != 0};
 }
 
 void makeHook(Module& host, StringRef runtimeName, const Twine& name, bool isFinished) {
@@ -66,9 +68,12 @@ void makeHook(Module& host, StringRef runtimeName, const Twine& name, bool isFin
   builder.CreateRet(result->getType()->isVoidTy() ? nullptr : result);
 }
 
-void readSections(const object::ObjectFile& file, std::vector<std::string>& units) {
+/// Returns whether there are any.
+bool readSections(const object::ObjectFile& file, std::vector<std::string>& units) {
+  bool hasUnits = false;
   for (const object::SectionRef& section : file.sections()) {
     if (expectedToOptional(section.getName()) != sectionName) continue;
+    hasUnits = true;
     StringRef rest = expectedToOptional(section.getContents()).value_or("");
     size_t size = 0;
     while (!rest.consumeInteger(10, size) && rest.consume_front(":")) {
@@ -77,6 +82,7 @@ void readSections(const object::ObjectFile& file, std::vector<std::string>& unit
       rest = rest.substr(size);
     }
   }
+  return hasUnits;
 }
 
 void readReplacedHooks(const object::ObjectFile& file, std::set<std::string>& ids) {
@@ -141,6 +147,30 @@ Modules keepEntangled(Modules units) {
   return units;
 }
 
+Expected<Modules> parseUnits(const std::vector<std::string>& all, LLVMContext& context) {
+  Modules units;
+  for (const std::string& bitcode : all) {
+    auto unit = parseBitcodeFile({bitcode, "device code"}, context);
+    if (!unit) return unit.takeError();
+    units.push_back(std::move(*unit));
+  }
+  return units;
+}
+
+Expected<LinkedUnits> joinUnits(Modules units) {
+  LinkedUnits linked;
+  for (std::unique_ptr<Module>& unit : units) {
+    linked.ids.push_back(textOf(*unit, "smelt.id"));
+    if (!linked.module) {
+      linked.module = std::move(unit);
+    } else if (Error error = joinDeviceCode(*linked.module, std::move(unit))) {
+      return error;
+    }
+  }
+  if (linked.module) linked.options = optionsOf(*linked.module);
+  return linked;
+}
+
 }  // namespace
 
 Error joinDeviceCode(Module& whole, std::unique_ptr<Module> part) {
@@ -156,14 +186,20 @@ Error joinDeviceCode(Module& whole, std::unique_ptr<Module> part) {
   return failed ? createStringError(problem) : Error::success();
 }
 
-void embedUnit(Module& host, Module& device, const std::string& id, const DeviceOptions& options,
-               bool isFinished) {
+std::string writeUnit(Module& device, const std::string& id, const DeviceOptions& options,
+                      bool isFinished) {
   setText(device, "smelt.id", id);
   device.addModuleFlag(Module::Min, "smelt.finished", isFinished);
   storeOptions(device, options);
   std::string bitcode;
   raw_string_ostream stream(bitcode);
   WriteBitcodeToFile(device, stream);
+  return bitcode;
+}
+
+void embedUnit(Module& host, Module& device, const std::string& id, const DeviceOptions& options,
+               bool isFinished) {
+  const std::string bitcode = writeUnit(device, id, options, isFinished);
   const std::string record = std::to_string(bitcode.size()) + ":" + bitcode;
   const char* segment = host.getTargetTriple().isOSBinFormatMachO() ? "__LLVM," : "";
   embedBufferInModule(host, MemoryBufferRef(record, ""), segment + sectionName.str());
@@ -200,42 +236,43 @@ Error writeLinkSource(const std::string& path, const std::vector<std::string>& i
 }
 
 void DeviceUnits::read(const std::string& path) {
-  const auto file = expectedToOptional(object::createBinary(path));
-  if (!file) return;
-  if (const auto* single = dyn_cast<object::ObjectFile>(file->getBinary())) {
-    if (!single->isRelocatableObject()) return;
-    readSections(*single, bitcode_);
+  const auto file = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (file) read((*file)->getMemBufferRef());
+}
+
+bool DeviceUnits::read(MemoryBufferRef bytes) {
+  const auto file = expectedToOptional(object::createBinary(bytes));
+  if (!file) return false;
+  if (const auto* single = dyn_cast<object::ObjectFile>(file->get())) {
+    if (!single->isRelocatableObject()) return false;
     readReplacedHooks(*single, linkedAlready_);
-  } else if (const auto* archive = dyn_cast<object::Archive>(file->getBinary())) {
-    // A device link among the members is made afresh, and so the host's linker passes it over.
-    Error error = Error::success();
-    for (const object::Archive::Child& child : archive->children(error)) {
-      const auto member = expectedToOptional(child.getAsBinary());
-      const auto* code = member ? dyn_cast<object::ObjectFile>(member->get()) : nullptr;
-      if (code != nullptr) readSections(*code, bitcode_);
-    }
-    consumeError(std::move(error));
+    return readSections(*single, bitcode_);
   }
+  const auto* archive = dyn_cast<object::Archive>(file->get());
+  if (archive == nullptr) return false;
+  // A device link among the members is made afresh, and so the host's linker passes it over.
+  Error error = Error::success();
+  for (const object::Archive::Child& child : archive->children(error)) {
+    const auto member = expectedToOptional(child.getAsBinary());
+    const auto* code = member ? dyn_cast<object::ObjectFile>(member->get()) : nullptr;
+    if (code != nullptr) readSections(*code, bitcode_);
+  }
+  consumeError(std::move(error));
+  return true;
 }
 
 Expected<LinkedUnits> DeviceUnits::link(LLVMContext& context) const {
-  Modules units;
-  for (const std::string& bitcode : bitcode_) {
-    auto unit = parseBitcodeFile({bitcode, "device code"}, context);
-    if (!unit) return unit.takeError();
-    if (!linkedAlready_.contains(textOf(**unit, "smelt.id"))) units.push_back(std::move(*unit));
-  }
-  LinkedUnits linked;
-  for (std::unique_ptr<Module>& unit : keepEntangled(std::move(units))) {
-    linked.ids.push_back(textOf(*unit, "smelt.id"));
-    if (!linked.module) {
-      linked.module = std::move(unit);
-    } else if (Error error = joinDeviceCode(*linked.module, std::move(unit))) {
-      return error;
-    }
-  }
-  if (linked.module) linked.options = optionsOf(*linked.module);
-  return linked;
+  auto units = parseUnits(bitcode_, context);
+  if (!units) return units.takeError();
+  std::erase_if(
+      *units, [&](const auto& unit) { return linkedAlready_.contains(textOf(*unit, "smelt.id")); });
+  return joinUnits(keepEntangled(std::move(*units)));
+}
+
+Expected<LinkedUnits> DeviceUnits::linkAll(LLVMContext& context) const {
+  auto units = parseUnits(bitcode_, context);
+  if (!units) return units.takeError();
+  return joinUnits(std::move(*units));
 }
 
 }  // namespace smelt

@@ -12,7 +12,8 @@
 #include "compiler/frontend/layout_check.h"
 #include "compiler/frontend/registration.h"
 #include "compiler/frontend/relocatable.h"
-#include "compiler/source_error.h"
+#include "image/check_abi.h"
+#include "image/module_file.h"
 
 namespace smelt {
 namespace {
@@ -29,7 +30,7 @@ void nameToolkit(llvm::Module& host, llvm::StringRef root) {
 
 void embedWithoutCpuCode(llvm::Module& host, const std::vector<std::byte>& image) {
   embedImage(host, image);
-  llvm::GlobalVariable* table = host.getNamedGlobal(cpuKernelTableName);
+  llvm::GlobalVariable* table = host.getNamedGlobal(image::cpuKernelTableName);
   table->setInitializer(llvm::Constant::getNullValue(table->getValueType()));
   table->setLinkage(llvm::GlobalValue::InternalLinkage);
 }
@@ -123,13 +124,7 @@ class Compilation {
     const std::unique_ptr<llvm::Module> unit = llvm::CloneModule(device.module());
     auto program = lower(device.module(), hasKernels);
     const bool isFinished = static_cast<bool>(program);
-    llvm::Error error = llvm::handleErrors(program.takeError(),
-                                           [](std::unique_ptr<SourceError> fault) -> llvm::Error {
-                                             if (lacksDeviceDefinition(fault->message()))
-                                               return llvm::Error::success();
-                                             return {std::move(fault)};
-                                           });
-    if (error) return error;
+    if (llvm::Error error = forgiveMissingDefinition(program.takeError())) return error;
     embedUnit(host_.module(), *unit, id, job_.device.options, isFinished);
     if (isFinished) return std::move(*program);
     embedWithoutCpuCode(host_.module(), {});
@@ -138,6 +133,7 @@ class Compilation {
 
   bool compileWithKernels(DeviceProgram& program, llvm::raw_pwrite_stream& object) {
     embedImage(host_.module(), image::encode(program.image));
+    if (image::isChecked(program.image)) markChecked(host_.module());
     // The kernels join afterwards: they are optimised already, and the host's flags for
     // optimisation and instrumentation are not meant for them.
     return host_.optimise() && succeeds(linkCpuCode(host_.module(), *program.cpuCode)) &&

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/ConstantFold.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -12,6 +13,8 @@
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "compiler/device_compiler.h"
+#include "image/check_abi.h"
+#include "image/module_file.h"
 
 namespace smelt {
 namespace {
@@ -57,8 +60,8 @@ void embedImage(llvm::Module& host, std::span<const std::byte> image) {
   bytes->replaceInitializer(llvm::ConstantDataArray::getString(
       host.getContext(), {reinterpret_cast<const char*>(image.data()), image.size()},
       /*AddNull=*/false));
-  llvm::Constant* table =
-      host.getOrInsertGlobal(cpuKernelTableName, llvm::PointerType::getUnqual(host.getContext()));
+  llvm::Constant* table = host.getOrInsertGlobal(image::cpuKernelTableName,
+                                                 llvm::PointerType::getUnqual(host.getContext()));
   record->setInitializer(llvm::ConstantStruct::get(fields->getType(), fields->getOperand(0),
                                                    fields->getOperand(1), bytes, table));
 
@@ -66,6 +69,15 @@ void embedImage(llvm::Module& host, std::span<const std::byte> image) {
   bytes->setSection("");
   record->setSection("");
   registerFirst(host);
+}
+
+void markChecked(llvm::Module& host) {
+  constexpr unsigned versionField = 1;
+  llvm::GlobalVariable* record = host.getNamedGlobal("__cuda_fatbin_wrapper");
+  llvm::Constant* version = llvm::ConstantInt::get(llvm::Type::getInt32Ty(host.getContext()),
+                                                   image::checkedRecordVersion);
+  record->setInitializer(
+      llvm::ConstantFoldInsertValueInstruction(record->getInitializer(), version, versionField));
 }
 
 llvm::Expected<std::unique_ptr<llvm::Module>> copyInto(llvm::LLVMContext& context,
@@ -85,7 +97,7 @@ llvm::Error linkCpuCode(llvm::Module& host, llvm::Module& cpuCode) {
   if (llvm::Linker::linkModules(host, std::move(*kernels))) {
     return llvm::createStringError("cannot link the kernels' CPU code into the host's");
   }
-  host.getNamedGlobal(cpuKernelTableName)->setLinkage(llvm::GlobalValue::InternalLinkage);
+  host.getNamedGlobal(image::cpuKernelTableName)->setLinkage(llvm::GlobalValue::InternalLinkage);
   return llvm::Error::success();
 }
 

@@ -49,9 +49,6 @@ class FunctionExporter : public clang::ASTConsumer {
   }
 };
 
-/// The initial value of a __managed__ variable goes by the variable's name and this.
-constexpr llvm::StringLiteral managedSuffix = ".managed";
-
 const clang::NamedDecl* declarationOf(const ClangPass& pass, const GlobalValue& value) {
   llvm::StringRef name = value.getName();
   name.consume_back(managedSuffix);
@@ -144,6 +141,11 @@ std::string makeRelocatable(ClangPass& host, ClangPass& device, std::string id) 
   relocateDevice(device, host.module(), id);
   relocateHost(host);
   return id;
+}
+
+void makeRelocatable(ClangPass& device) {
+  llvm::Module noHost("", device.module().getContext());
+  relocateDevice(device, noHost, idOf(noHost, device.module()));
 }
 
 }  // namespace smelt

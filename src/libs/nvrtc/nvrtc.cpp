@@ -28,10 +28,12 @@ void takeOption(Snippet& snippet, llvm::StringRef option) {
   const llvm::StringRef name = option.ltrim('-').split('=').first;
   if (name == "default-device" || name == "device-as-default-execution-space") {
     snippet.isDeviceByDefault = true;
-  } else if (!llvm::is_contained({"", "builtin-move-forward", "builtin-initializer-list", "minimal",
-                                  "no-source-include", "device-int128", "no-cache", "pch", "dc",
-                                  "device-c", "dw", "device-w"},
-                                 name)) {
+  } else if (llvm::is_contained({"dc", "device-c", "dlto", "dlink-time-opt"}, name)) {
+    snippet.flags.emplace_back("-rdc=true");
+  } else if (!llvm::is_contained(
+                 {"", "builtin-move-forward", "builtin-initializer-list", "minimal",
+                  "no-source-include", "device-int128", "no-cache", "pch", "dw", "device-w"},
+                 name)) {
     // A value may follow its option within one string.
     const auto [first, value] = option.split(' ');
     if (first.contains('=') || value.empty()) {
@@ -177,5 +179,11 @@ nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t* bytes) {
   return nvrtcGetPTXSize(program, bytes);
 }
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char* module) {
+  return nvrtcGetPTX(program, module);
+}
+nvrtcResult nvrtcGetLTOIRSize(nvrtcProgram program, size_t* bytes) {
+  return nvrtcGetPTXSize(program, bytes);
+}
+nvrtcResult nvrtcGetLTOIR(nvrtcProgram program, char* module) {
   return nvrtcGetPTX(program, module);
 }

@@ -160,7 +160,9 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
       return;
     }
     output(attributes) = {.type = typeOf(location),
-                          .devicePointer = devicePointerOf(location, context.info()),
+                          .devicePointer = location.isOnDevice()
+                                               ? const_cast<void*>(pointer)
+                                               : devicePointerOf(location, context.info()),
                           .hostPointer = location.isOnDevice() ? nullptr : location.host};
   });
 }

@@ -8,18 +8,34 @@ namespace smelt::runtime {
 
 KernelMemory::Access KernelMemory::prepare(const image::Kernel& kernel) {
   const std::scoped_lock lock(mutex_);
-  if (!map_) map_ = context_.memory().deviceHeap().allocate(sizeof(image::MemoryMap));
   const uint64_t version = context_.memory().unified().version();
   const bool needsHeap = kernel.usesHeap && !heap_;
   if (needsHeap) createHeap();
-  if (needsHeap || version != version_) uploadMap();
+  if (needsHeap || version != version_) upload(map(), stageMap(), sizeof(image::MemoryMap));
   version_ = version;
-  return {map_->address(), version != 0};
+  return {map()->address(), version != 0};
 }
 
 bool KernelMemory::hasHeap() {
   const std::scoped_lock lock(mutex_);
   return heap_ != nullptr;
+}
+
+void KernelMemory::relocate(std::span<const std::byte> pages, uint64_t offset, uint64_t bytes,
+                            const std::function<void(Device&)>& copy) {
+  const std::scoped_lock lock(mutex_);
+  context_.memory().unified().setOffset(pages, offset);
+  context_.queue().enqueue(
+      [copy, to = map(), from = stageMap()](Device& device) {
+        copy(device);
+        device.copy(*to, *from, {sizeof(image::MemoryMap)});
+      },
+      Start::IfIdle, {.bytes = bytes});
+}
+
+const Block& KernelMemory::map() {
+  if (!map_) map_ = context_.memory().deviceHeap().allocate(sizeof(image::MemoryMap));
+  return map_;
 }
 
 void KernelMemory::createHeap() {
@@ -38,11 +54,11 @@ void KernelMemory::createHeap() {
   heap_ = heap;
 }
 
-void KernelMemory::uploadMap() {
-  const Block staged = context_.memory().hostHeap().allocate(sizeof(image::MemoryMap));
+Block KernelMemory::stageMap() {
+  Block staged = context_.memory().hostHeap().allocate(sizeof(image::MemoryMap));
   auto* map = new (staged->host()) image::MemoryMap{.heap = heap_ ? heap_->address() : 0};
   context_.memory().unified().copyOffsetsTo(*map);
-  upload(map_, staged, sizeof *map);
+  return staged;
 }
 
 void KernelMemory::upload(const Block& to, const Block& from, uint64_t bytes) {

@@ -22,10 +22,15 @@ class KernelMemory {
   Access prepare(const image::Kernel& kernel);
   /// From then on its size is fixed.
   bool hasHeap();
+  /// UnifiedMemory::setOffset for memory that moves. `copy` moves its `bytes`, and no kernel runs
+  /// between that and the change.
+  void relocate(std::span<const std::byte> pages, uint64_t offset, uint64_t bytes,
+                const std::function<void(Device&)>& copy);
 
  private:
+  const Block& map();
   void createHeap();
-  void uploadMap();
+  Block stageMap();
   /// Queues a copy of the first `bytes` of `from` to the start of `to`.
   void upload(const Block& to, const Block& from, uint64_t bytes);
 

@@ -1,7 +1,10 @@
 #include "runtime/core/memory.h"
 
 #include <algorithm>
+#include <thread>
 
+#include "runtime/checker/allocations.h"
+#include "runtime/checker/checker.h"
 #include "runtime/core/managed_variables.h"
 #include "runtime/support/arithmetic.h"
 #include "runtime/support/failure.h"
@@ -14,6 +17,10 @@ uint64_t addressOf(const void* pointer) { return reinterpret_cast<uint64_t>(poin
 
 bool hasSecondAddress(const Allocation& inHostPages) {
   return inHostPages.block && !inHostPages.isUnified;
+}
+
+Block allocateIn(auto& heap, uint64_t bytes, bool isChecked) {
+  return isChecked ? checker::Allocations::allocateApart(heap, bytes) : heap.allocate(bytes);
 }
 
 [[noreturn]] void failAsAmbiguous() {
@@ -30,6 +37,7 @@ Memory::Memory(Device& device, const DeviceInfo& info)
       hostHeap_(device, MemoryKind::Host, 8 * mebibyte),
       exchangeHeap_(device, MemoryKind::Exchange, mebibyte),
       unified_(device, info) {
+  if (checker::isOn()) checked_ = std::make_shared<checker::Allocations>(*this);
   if (unified_.isSupported()) adoptManagedVariables();
 }
 
@@ -37,23 +45,25 @@ void* Memory::allocateOnDevice(uint64_t bytes, AllocationKind kind) {
   // A system that overcommits would grant more, and kill the program when it is touched.
   require(bytes <= info_.memoryBytes - std::min(info_.memoryBytes, deviceHeap_.usedBytes()),
           cudaErrorMemoryAllocation);
-  const Block block = deviceHeap_.allocate(bytes);
+  const Block block = allocateIn(deviceHeap_, bytes, checked_ != nullptr);
   const std::scoped_lock lock(mutex_);
   byDeviceAddress_[block->address()] = {.kind = kind, .bytes = bytes, .block = block};
+  if (checked_) checked_->add(block->address(), bytes, kind);
   return reinterpret_cast<void*>(block->address());
 }
 
 void* Memory::allocatePinned(uint64_t bytes, unsigned flags) {
   require(bytes <= platform::physicalMemoryBytes(), cudaErrorMemoryAllocation);
   const bool isUnified = unified_.isSupported();
-  const Block block = isUnified ? unified_.allocate(bytes) : hostHeap_.allocate(bytes);
+  const Block block =
+      isUnified ? allocateIn(unified_, bytes, checked_ != nullptr) : hostHeap_.allocate(bytes);
   const std::scoped_lock lock(mutex_);
   return addHostMemory(block->host(), {AllocationKind::Pinned, bytes, flags, block, isUnified});
 }
 
 void* Memory::allocateManaged(uint64_t bytes) {
   require(bytes <= platform::physicalMemoryBytes(), cudaErrorMemoryAllocation);
-  const Block block = unified_.allocate(bytes);
+  const Block block = allocateIn(unified_, bytes, checked_ != nullptr);
   const std::scoped_lock lock(mutex_);
   return addHostMemory(block->host(), {AllocationKind::Managed, bytes, 0, block, true});
 }
@@ -108,12 +118,46 @@ bool Memory::release(const void* pointer, AllocationKind kind) {
     return false;
   if (isInHostPages(kind) && hasSecondAddress(allocation))
     byDeviceAddress_.erase(allocation.block->address());
+  if (checked_) checked_->remove(addressOf(pointer), allocation);
   table.erase(entry);
   return true;
 }
 
+void Memory::remap(std::span<const std::byte> range, const std::function<Table()>& change) {
+  const auto first = [&] { return byDeviceAddress_.lower_bound(addressOf(range.data())); };
+  const auto end = [&] {
+    return byDeviceAddress_.lower_bound(addressOf(range.data()) + range.size());
+  };
+  const auto isInUse = [](const auto& entry) { return entry.second.block.use_count() > 1; };
+  std::unique_lock lock(mutex_);
+  // Not yet withheld: a thread that has located one end of a copy must get the other.
+  while (std::any_of(first(), end(), isInUse)) {
+    lock.unlock();
+    std::this_thread::yield();
+    lock.lock();
+  }
+  remapping_ = range;
+  lock.unlock();
+  const auto resume = [&] {
+    lock.lock();
+    remapping_ = {};
+    remapped_.notify_all();
+  };
+  Table allocations;
+  try {
+    allocations = change();
+  } catch (...) {
+    resume();
+    throw;
+  }
+  resume();
+  byDeviceAddress_.erase(first(), end());
+  byDeviceAddress_.merge(allocations);
+}
+
 void* Memory::addHostMemory(void* pointer, const Allocation& allocation) {
   byHostAddress_[addressOf(pointer)] = allocation;
+  if (checked_) checked_->add(addressOf(pointer), allocation.bytes, allocation.kind);
   if (hasSecondAddress(allocation)) byDeviceAddress_[allocation.block->address()] = allocation;
   return pointer;
 }
@@ -128,7 +172,9 @@ Block Memory::wrapRegistered(uint64_t start, uint64_t bytes) {
 }
 
 Location Memory::locate(const void* pointer, Side side) const {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
+  remapped_.wait(
+      lock, [&] { return addressOf(pointer) - addressOf(remapping_.data()) >= remapping_.size(); });
   const std::optional<Location> onDevice = find(byDeviceAddress_, addressOf(pointer));
   if (onDevice) {
     if (side == Side::Device || info_.usesHostAddresses || !platform::isMapped(pointer)) {
@@ -181,6 +227,7 @@ std::optional<Location> Memory::find(const Table& table, uint64_t address) {
     location.region = allocation.block->advanced(offset);
     location.host = location.region.host();
     location.bytesLeft = allocation.bytes - offset;
+    if (allocation.kind == AllocationKind::Virtual) location.keptInPlace = allocation.block;
   } else {
     location.host = reinterpret_cast<std::byte*>(address);
   }

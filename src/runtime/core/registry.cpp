@@ -25,9 +25,10 @@ Registry& Registry::instance() {
   return *registry;
 }
 
-Module* Registry::addModule(const image::ModuleRecord& record) {
+Module* Registry::addModule(const image::ModuleRecord& record,
+                            std::shared_ptr<const image::Image> decoded) {
   const std::scoped_lock lock(mutex_);
-  return modules_.emplace_back(std::make_unique<Module>(record)).get();
+  return modules_.emplace_back(std::make_unique<Module>(record, std::move(decoded))).get();
 }
 
 void Registry::removeModule(const Module* module) {

@@ -18,7 +18,9 @@ namespace smelt::runtime {
 /// The device code of one translation unit.
 class Module {
  public:
-  explicit Module(const image::ModuleRecord& record) : record_(record) {}
+  /// `decoded` may stand for the record's image.
+  Module(const image::ModuleRecord& record, std::shared_ptr<const image::Image> decoded)
+      : record_(record), image_(std::move(decoded)) {}
 
   /// Decoded on first use. Fails loudly if it cannot be.
   std::shared_ptr<const image::Image> image();
@@ -42,7 +44,8 @@ class Registry {
 
   static Registry& instance();
 
-  Module* addModule(const image::ModuleRecord& record);
+  Module* addModule(const image::ModuleRecord& record,
+                    std::shared_ptr<const image::Image> decoded = nullptr);
   void removeModule(const Module* module);
   /// Of several modules that share an address, as they do for a template, the first counts.
   void add(Kind kind, const void* hostAddress, Entry entry);

@@ -6,6 +6,15 @@
 #include "runtime/support/failure.h"
 
 namespace smelt::runtime {
+namespace {
+
+void requireAddresses(bool areUsable) {
+  if (areUsable) return;
+  failLoudly(cudaErrorMemoryAllocation,
+             "the addresses for managed, pinned and virtual memory are taken or used up");
+}
+
+}  // namespace
 
 UnifiedMemory::UnifiedMemory(Device& device, const DeviceInfo& info)
     : device_(device),
@@ -18,6 +27,16 @@ Block UnifiedMemory::adopt(const HostPages& pages) {
   std::unique_ptr<Buffer> buffer = wrap(pages);
   if (!buffer) failLoudly(cudaErrorMemoryAllocation, "no room for the __managed__ variables");
   return blockIn(std::move(buffer), 0);
+}
+
+void UnifiedMemory::setOffset(std::span<const std::byte> pages, uint64_t offset) {
+  const auto host = reinterpret_cast<uint64_t>(pages.data());
+  requireAddresses(isInUnifiedRange(host));
+  const std::scoped_lock lock(mutex_);
+  offsets_.resize(image::unifiedGranules);
+  for (uint64_t each = granuleOf(host); each <= granuleOf(host + pages.size()); ++each)
+    offsets_[each] = offset;
+  ++version_;
 }
 
 void UnifiedMemory::copyOffsetsTo(image::MemoryMap& map) const {
@@ -40,15 +59,8 @@ std::unique_ptr<Buffer> UnifiedMemory::wrap(const HostPages& pages) {
   if (!buffer) return nullptr;
   const auto host = reinterpret_cast<uint64_t>(buffer->host);
   if (buffer->address == host) return buffer;
-  if (!isInUnifiedRange(host) || isInUnifiedRange(buffer->address)) {
-    failLoudly(cudaErrorMemoryAllocation,
-               "the addresses for managed and pinned memory are taken or used up");
-  }
-  const std::scoped_lock lock(mutex_);
-  offsets_.resize(image::unifiedGranules);
-  for (uint64_t each = granuleOf(host); each <= granuleOf(host + pages->size()); ++each)
-    offsets_[each] = buffer->address - host;
-  ++version_;
+  requireAddresses(!isInUnifiedRange(buffer->address));
+  setOffset(*pages, buffer->address - host);
   return buffer;
 }
 

@@ -19,6 +19,8 @@ class UnifiedMemory {
   Block allocate(uint64_t bytes);
   /// For pages that outlive the context. Fails loudly if the device cannot reach them.
   Block adopt(const HostPages& pages);
+  /// Has kernels add `offset` to pointers into `pages`. Fails loudly if they would not.
+  void setOffset(std::span<const std::byte> pages, uint64_t offset);
 
   /// Grows when an offset changes, and is 0 while kernels need none.
   uint64_t version() const { return version_; }

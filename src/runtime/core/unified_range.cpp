@@ -44,9 +44,9 @@ class Granules {
   RangeAllocator free_{0, image::unifiedGranules};
 };
 
-HostPages mapNear(uint64_t address, uint64_t bytes, const auto& afterwards) {
-  void* start = mmap(reinterpret_cast<void*>(address), bytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANON, -1, 0);
+HostPages mapNear(uint64_t address, uint64_t bytes, int protection, const auto& afterwards) {
+  void* start =
+      mmap(reinterpret_cast<void*>(address), bytes, protection, MAP_PRIVATE | MAP_ANON, -1, 0);
   if (start == MAP_FAILED) {
     afterwards(nullptr);
     return nullptr;
@@ -59,24 +59,28 @@ HostPages mapNear(uint64_t address, uint64_t bytes, const auto& afterwards) {
           }};
 }
 
-}  // namespace
-
-HostPages mapUnifiedPages(uint64_t bytes) {
+HostPages mapInGranules(uint64_t bytes, int protection) {
   bytes = roundUp(bytes, pageBytes);
   const uint64_t count = divideRoundingUp(bytes + 2 * marginBytes, granuleBytes);
   for (int attempt = 0; attempt < maxAttempts; ++attempt) {
     const std::optional<uint64_t> first = Granules::instance().take(count);
     if (!first) break;
     const uint64_t wanted = image::unifiedStart + *first * granuleBytes + marginBytes;
-    HostPages pages = mapNear(wanted, bytes, [=](void* start) {
+    HostPages pages = mapNear(wanted, bytes, protection, [=](void* start) {
       // Granules that turned out to be occupied are not offered again.
       if (start == nullptr || reinterpret_cast<uint64_t>(start) == wanted)
         Granules::instance().give(*first, count);
     });
     if (!pages || reinterpret_cast<uint64_t>(pages->data()) == wanted) return pages;
   }
-  return mapNear(0, bytes, [](void*) {});
+  return mapNear(0, bytes, protection, [](void*) {});
 }
+
+}  // namespace
+
+HostPages mapUnifiedPages(uint64_t bytes) { return mapInGranules(bytes, PROT_READ | PROT_WRITE); }
+
+HostPages reserveUnifiedPages(uint64_t bytes) { return mapInGranules(bytes, PROT_NONE); }
 
 bool isInUnifiedRange(uint64_t address) { return granuleOf(address) < image::unifiedGranules; }
 

@@ -15,6 +15,9 @@ using HostPages = std::shared_ptr<std::span<std::byte>>;
 /// if the range has no room, and are null if the system has none.
 HostPages mapUnifiedPages(uint64_t bytes);
 
+/// The same, but addresses alone, which the host cannot touch.
+HostPages reserveUnifiedPages(uint64_t bytes);
+
 bool isInUnifiedRange(uint64_t address);
 
 /// An index of image::MemoryMap::offsets, for an address in the range.

@@ -53,6 +53,15 @@ std::string processorName() {
 
 void preferLargePages(void*, uint64_t) {}
 
+bool mirrorPages(void* to, void* from, uint64_t bytes) {
+  auto target = reinterpret_cast<vm_address_t>(to);
+  vm_prot_t current = VM_PROT_NONE;
+  vm_prot_t greatest = VM_PROT_NONE;
+  return vm_remap(mach_task_self(), &target, bytes, 0, VM_FLAGS_FIXED | VM_FLAGS_OVERWRITE,
+                  mach_task_self(), reinterpret_cast<vm_address_t>(from), /*copy=*/FALSE, &current,
+                  &greatest, VM_INHERIT_SHARE) == KERN_SUCCESS;
+}
+
 std::string executablePath() {
   uint32_t size = 0;
   _NSGetExecutablePath(nullptr, &size);
@@ -89,6 +98,11 @@ bool isMapped(const void* address) {
   const iovec from = {page, 1};
   // A sandbox may refuse this call, and then the mapping alone decides.
   return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == 1 || errno != EFAULT;
+}
+
+bool mirrorPages(void* to, void* from, uint64_t bytes) {
+  // An old size of zero leaves the first view in place.
+  return mremap(from, 0, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, to) == to;
 }
 
 uint32_t usableCores() {

@@ -24,6 +24,9 @@ bool isMapped(const void* address);
 /// Advice only: kernels that gather from large arrays otherwise miss the TLB.
 void preferLargePages(void* start, uint64_t bytes);
 
+/// Replaces the pages at `to` by a second view of those at `from`, which are mapped as shared.
+bool mirrorPages(void* to, void* from, uint64_t bytes);
+
 /// With links resolved.
 std::string executablePath();
 

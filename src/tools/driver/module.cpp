@@ -6,6 +6,8 @@
 #include <llvm/Support/Program.h>
 
 #include "compiler/frontend/device_module.h"
+#include "compiler/frontend/device_units.h"
+#include "compiler/large_stack.h"
 #include "image/module_file.h"
 #include "tools/driver/cache.h"
 #include "tools/driver/failure.h"
@@ -60,10 +62,40 @@ Words requestFor(const Snippet& snippet, const Options& options) {
 
 std::string moduleText(const DeviceModule& compiled, const CompileJob& job,
                        const Options& options) {
-  const std::vector<std::byte> image = image::encode(compiled.image);
-  return image::printModule({.image = {reinterpret_cast<const char*>(image.data()), image.size()},
-                             .cpuLibrary = linkLibrary(compiled.cpuObject, job, options),
-                             .symbols = compiled.symbols});
+  image::ModuleFile file = {.symbols = compiled.symbols, .unit = compiled.unit};
+  if (compiled.image) {
+    const std::vector<std::byte> image = image::encode(*compiled.image);
+    file.image.assign(reinterpret_cast<const char*>(image.data()), image.size());
+    file.cpuLibrary = linkLibrary(compiled.cpuObject, job, options);
+  }
+  return image::printModule(file);
+}
+
+/// `build` also lists the files that it reads.
+BuiltSnippet cached(const char* kind, const Words& request, const Toolkit& toolkit,
+                    llvm::function_ref<BuiltSnippet(Words& filesRead)> build) {
+  BuiltSnippet built;
+  Words files;
+  const auto run = [&] { built = onLargeStack([&] { return build(files); }); };
+  try {
+    const CacheEntry entry(kind, request, toolkit);
+    const Path module = entry.folder() / "module";
+    const Path log = entry.folder() / "log";
+    const Path interface = entry.folder() / "interface";
+    if (entry.isCurrent() && exists(module))
+      return {readFile(module), readFile(log), readFile(interface)};
+    entry.rebuild([&] {
+      run();
+      writeFile(log, built.log);
+      writeFile(interface, built.interface);
+      if (built.module) writeFile(module, *built.module);
+      return files;
+    });
+  } catch (const std::runtime_error&) {
+    // A program must run even where nothing can be kept. A failure of the build itself recurs.
+    if (!built.module) run();
+  }
+  return built;
 }
 
 }  // namespace
@@ -90,41 +122,30 @@ Options parseSnippetFlags(const Words& flags) {
 
 BuiltSnippet buildSnippet(const Snippet& snippet, const Toolkit& toolkit) {
   const Options options = parseSnippetFlags(snippet.flags);
-  BuiltSnippet built;
-  const auto build = [&] {
+  return cached("modules-2", requestFor(snippet, options), toolkit, [&](Words& filesRead) {
     const Options complete = withHostFlags(options, toolkit);
     const CompileJob job = jobFor(snippet, complete, toolkit);
-    llvm::raw_string_ostream log(built.log);
+    std::string messages;
+    llvm::raw_string_ostream log(messages);
     const std::optional<DeviceModule> compiled = compileModule(job, log);
-    Words paths;
-    if (!compiled) return paths;
-    built.module = moduleText(*compiled, job, complete);
-    built.interface = compiled->interface;
-    llvm::append_range(paths, llvm::make_first_range(compiled->dependencies));
-    return paths;
-  };
-
-  std::optional<CacheEntry> entry;
-  try {
-    entry.emplace("modules-2", requestFor(snippet, options), toolkit);
-  } catch (const Failure&) {
-    build();  // A program must run even where nothing can be kept.
-    return built;
-  }
-  const Path module = entry->folder() / "module";
-  const Path log = entry->folder() / "log";
-  const Path interface = entry->folder() / "interface";
-  if (entry->isCurrent() && exists(module) && exists(log) && exists(interface))
-    return {readFile(module), readFile(log), readFile(interface)};
-  entry->rebuild([&] {
-    remove(module);
-    Words files = build();
-    writeFile(log, built.log);
-    writeFile(interface, built.interface);
-    if (built.module) writeFile(module, *built.module);
-    return files;
+    if (!compiled) return BuiltSnippet{.log = messages};
+    llvm::append_range(filesRead, llvm::make_first_range(compiled->dependencies));
+    return BuiltSnippet{moduleText(*compiled, job, complete), messages, compiled->interface};
   });
-  return built;
+}
+
+BuiltSnippet linkUnits(const DeviceUnits& units, const Words& flags, const Toolkit& toolkit) {
+  Words request = flags;
+  llvm::append_range(request, units.bitcode());
+  return cached("links-1", request, toolkit, [&](Words&) {
+    const Options options = withHostFlags(parseSnippetFlags(flags), toolkit);
+    const CompileJob job = makeJob("link", Language::Cuda, options, toolkit);
+    std::string messages;
+    llvm::raw_string_ostream log(messages);
+    const std::optional<DeviceModule> linked = linkModule(job, units, log);
+    if (!linked) return BuiltSnippet{.log = messages};
+    return BuiltSnippet{moduleText(*linked, job, options), messages, {}};
+  });
 }
 
 }  // namespace smelt::driver

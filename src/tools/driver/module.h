@@ -35,4 +35,7 @@ Options parseSnippetFlags(const Words& flags);
 /// Compiles in this process, unless the cache has the result. Throws Failure.
 BuiltSnippet buildSnippet(const Snippet& snippet, const Toolkit& toolkit);
 
+/// The same for the link of other modules' units. `flags` are as for smeltcc.
+BuiltSnippet linkUnits(const DeviceUnits& units, const Words& flags, const Toolkit& toolkit);
+
 }  // namespace smelt::driver

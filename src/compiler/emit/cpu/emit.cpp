@@ -4,6 +4,7 @@
 
 #include "compiler/emit/cpu/kernel.h"
 #include "compiler/llvm_passes.h"
+#include "image/module_file.h"
 
 namespace smelt::cpu {
 namespace {
@@ -13,11 +14,9 @@ using namespace llvm;
 /// Each thread's code is optimised already. What is left is to tidy the masks, and to hoist what
 /// all groups of threads share.
 constexpr const char* passes =
-    "coro-early,always-inline,"
-    "function(sroa,simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>),"
-    "cgscc(coro-split),coro-cleanup,"
-    // Hoisting comes after the split, or what it hoists would have to be saved at each barrier.
-    "function(sroa,simplifycfg,early-cse<memssa>,loop-mssa(licm),simplifycfg,adce),globaldce";
+    "always-inline,globaldce,"
+    "function(simplifycfg,early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg),"
+    "globaldce";
 
 std::string processorName(const DeviceOptions& options) {
   if (!options.cpu.empty()) return options.cpu;
@@ -59,7 +58,7 @@ Expected<Program> emit(const shader::Module& source, LLVMContext& context,
     if (function.isKernel) kernels.push_back(emitKernel(output, function));
   }
   auto* type = ArrayType::get(PointerType::getUnqual(context), kernels.size());
-  GlobalVariable* table = module.getOrInsertGlobal(cpuKernelTableName, type);
+  GlobalVariable* table = module.getOrInsertGlobal(image::cpuKernelTableName, type);
   table->setInitializer(ConstantArray::get(type, kernels));
   table->setConstant(true);
 

@@ -13,26 +13,23 @@ namespace smelt::runtime::driver {
 /// Runs a body that throws or returns a cudaError_t. The runtime API's last error stays as it was.
 CUresult enterDriver(const auto& body) noexcept {
   const cudaError_t last = lastError();
-  const cudaError_t status = enter([&] {
+  cudaError_t returned = cudaSuccess;  // Not thrown, since programs poll for "not ready".
+  const cudaError_t thrown = enter([&] {
     if constexpr (std::is_void_v<decltype(body())>) {
       body();
     } else {
-      const cudaError_t returned = body();
-      require(returned == cudaSuccess, returned);
+      returned = body();
     }
   });
   lastError() = last;
-  return static_cast<CUresult>(status);
+  return static_cast<CUresult>(thrown != cudaSuccess ? thrown : returned);
 }
 
 /// Calls a function of the runtime API.
 template <class... Parameters>
 CUresult forward(cudaError_t (*function)(Parameters...),
                  std::type_identity_t<Parameters>... arguments) {
-  const cudaError_t last = lastError();
-  const cudaError_t status = function(arguments...);
-  lastError() = last;
-  return static_cast<CUresult>(status);
+  return enterDriver([&] { return function(arguments...); });
 }
 
 /// Has `release` run if the thread's context is destroyed before `disown(resource)`.

@@ -84,7 +84,7 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
     return forward(cudaDeviceGetAttribute, value, static_cast<cudaDeviceAttr>(attribute), device);
   return enterDriver([&] {
     requireDevice(device);
-    output(value) = 0;
+    output(value) = attribute == CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED ? 1 : 0;
   });
 }
 

@@ -7,11 +7,17 @@
 
 namespace smelt::runtime {
 
+/// Throws cudaErrorFileNotFound.
+std::string readWholeFile(const char* path);
+
+/// Fails loudly unless `text` is a module of ours.
+image::ModuleFile readModule(const char* text);
+
 /// A module that the program has loaded while running. It announces its kernels and variables as a
 /// program's own are announced, so that every call that takes one takes these.
 class LoadedModule {
  public:
-  /// Fails loudly if `text` is no module of ours.
+  /// Fails loudly unless `text` is a finished module of ours.
   LoadedModule(const char* text, bool needsCpuCode);
   ~LoadedModule();
   LoadedModule(const LoadedModule&) = delete;
@@ -25,12 +31,11 @@ class LoadedModule {
     void operator()(void* library) const;
   };
 
-  const image::CpuKernel* loadCpuCode();
+  const image::CpuKernel* loadCpuCode(const std::string& library);
 
-  image::ModuleFile file_;
   std::unique_ptr<void, CloseLibrary> library_;
   /// Its kernels and symbols provide the addresses.
-  image::Image contents_;
+  std::shared_ptr<const image::Image> contents_;
   Module* module_ = nullptr;
 };
 

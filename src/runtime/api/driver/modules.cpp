@@ -1,9 +1,6 @@
 // The driver API's modules.
-#include <fstream>
-#include <sstream>
-#include <utility>
-
 #include "runtime/api/driver/contexts.h"
+#include "runtime/api/driver/jit_logs.h"
 #include "runtime/api/driver/loaded_module.h"
 
 using namespace smelt::runtime;
@@ -17,6 +14,13 @@ HandleTable<CUmodule, LoadedModule>& modules() {
   return *table;
 }
 
+void load(CUmodule* module, const void* image) {
+  require(module != nullptr && image != nullptr);
+  const bool isCpu = currentContext()->info().format == smelt::image::CodeFormat::Cpu;
+  *module = modules().add(std::make_shared<LoadedModule>(static_cast<const char*>(image), isCpu));
+  own(*module, [handle = *module] { cuModuleUnload(handle); });
+}
+
 const void* find(CUmodule module, Registry::Kind kind, const char* name) {
   require(name != nullptr);
   const void* address = modules().find(module)->find(kind, name);
@@ -24,33 +28,18 @@ const void* find(CUmodule module, Registry::Kind kind, const char* name) {
   return address;
 }
 
-void emptyLogs(std::span<const CUjit_option> options, void** values) {
-  for (size_t i = 0; i < options.size(); ++i) {
-    if (options[i] != CU_JIT_INFO_LOG_BUFFER && options[i] != CU_JIT_ERROR_LOG_BUFFER) continue;
-    // The option for a buffer's size has the next number.
-    const auto size = std::ranges::find(options, static_cast<CUjit_option>(options[i] + 1));
-    if (size != options.end() &&
-        std::exchange(values[size - options.begin()], nullptr) != nullptr && values[i] != nullptr)
-      *static_cast<char*>(values[i]) = '\0';
-  }
-}
-
 }  // namespace
 
 CUresult cuModuleLoadData(CUmodule* module, const void* image) {
-  return enterDriver([&] {
-    require(module != nullptr && image != nullptr);
-    const bool isCpu = currentContext()->info().format == smelt::image::CodeFormat::Cpu;
-    *module = modules().add(std::make_shared<LoadedModule>(static_cast<const char*>(image), isCpu));
-    own(*module, [handle = *module] { cuModuleUnload(handle); });
-  });
+  return enterDriver([&] { load(module, image); });
 }
 
 CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned int count,
                             CUjit_option* options, void** values) {
-  if (count != 0 && (options == nullptr || values == nullptr)) return CUDA_ERROR_INVALID_VALUE;
-  emptyLogs({options, count}, values);
-  return cuModuleLoadData(module, image);
+  return enterDriver([&] {
+    const JitLogs emptied(count, options, values);
+    load(module, image);
+  });
 }
 
 CUresult cuModuleLoadFatBinary(CUmodule* module, const void* image) {
@@ -58,12 +47,7 @@ CUresult cuModuleLoadFatBinary(CUmodule* module, const void* image) {
 }
 
 CUresult cuModuleLoad(CUmodule* module, const char* path) {
-  if (path == nullptr) return CUDA_ERROR_INVALID_VALUE;
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) return CUDA_ERROR_FILE_NOT_FOUND;
-  std::ostringstream text;
-  text << file.rdbuf();
-  return cuModuleLoadData(module, text.str().c_str());
+  return enterDriver([&] { load(module, readWholeFile(path).c_str()); });
 }
 
 CUresult cuModuleUnload(CUmodule module) {
