@@ -17,6 +17,7 @@ debian_packages() {
     metal_standin)
       echo libgnustep-base-dev libblocksruntime-dev libobjc-12-dev libboost-context-dev
       ;;
+    software_opengl) echo libegl-dev libopengl-dev libegl-mesa0 libgl1-mesa-dri ;;
     mpi) echo libopenmpi-dev openmpi-bin iproute2 ;;
     lint) echo clang-format-22 clang-tidy-22 ;;
     software_vulkan) echo mesa-vulkan-drivers vulkan-validationlayers ;;

@@ -10,17 +10,21 @@ vulkan_env=${XDG_CACHE_HOME:-${HOME:-$build}/.cache}/smelt/mesa-$mesa_version-la
 vulkan_libraries=$vulkan_env/exposed
 
 install_vulkan_env() {
-  local packages="mesa-lavapipe=$mesa_version vulkan-validation-layers=$layers_version" library
+  local packages="mesa-lavapipe=$mesa_version vulkan-validation-layers=$layers_version"
   command -v micromamba >/dev/null || return 1
   say "installing with micromamba into $vulkan_env: $packages"
   micromamba create --yes --prefix "$vulkan_env" --override-channels \
     --channel conda-forge $packages >&2 || return 1
-  # The driver needs a newer C++ library than the one that a program would already have loaded.
-  mkdir -p "$vulkan_libraries.new"
-  for library in "$vulkan_env"/lib/libstdc++.so.6 "$vulkan_env"/lib/libVkLayer_khronos_validation.*; do
-    [ ! -e "$library" ] || ln -sf "$library" "$vulkan_libraries.new/"
+  mkdir -p "$vulkan_libraries"
+}
+
+# The driver needs newer libraries than a program, or its OpenGL, would already have loaded.
+expose_vulkan_libraries() {
+  local library
+  for library in "$vulkan_env"/lib/{libstdc++.so.6,libxcb*.so.*,libVkLayer_khronos_validation.*}; do
+    [ ! -e "$library" ] || [ -e "$vulkan_libraries/${library##*/}" ] ||
+      ln -s "$library" "$vulkan_libraries/"
   done
-  mv "$vulkan_libraries.new" "$vulkan_libraries"
 }
 
 warn_of_system_driver() {
@@ -29,7 +33,10 @@ warn_of_system_driver() {
 }
 
 set_up_software_vulkan() {
-  if [ -d "$vulkan_libraries" ] || install_vulkan_env; then return; fi
+  if [ -d "$vulkan_libraries" ] || install_vulkan_env; then
+    expose_vulkan_libraries
+    return
+  fi
   warn_unless_ci "conda-forge's software Vulkan could not be installed with micromamba"
   if install_packages software_vulkan; then
     warn_of_system_driver

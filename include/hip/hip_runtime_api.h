@@ -50,6 +50,9 @@ static inline hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int
 typedef struct cudaDeviceProp hipDeviceProp_t;
 #endif
 
+/// HIP on NVIDIA's platform has this, for programs that also call CUDA.
+static inline hipError_t hipCUDAErrorTohipError(cudaError_t error) { return error; }
+
 static inline hipError_t hipInit(unsigned int flags) {
   int count;
   return flags == 0 ? cudaGetDeviceCount(&count) : hipErrorInvalidValue;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "graph_names.h"
+#include "interop_names.h"
 #include "texture_names.h"
 
 // Errors

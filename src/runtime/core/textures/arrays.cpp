@@ -109,6 +109,14 @@ void Arrays::destroy(cudaMipmappedArray_t handle) {
   mipmaps_.remove(handle);
 }
 
+cudaArray_t Arrays::viewLayer(const Array& stack, unsigned index) {
+  auto layer = std::make_shared<Array>(stack);
+  layer->extent.depth = 0;
+  layer->flags &= ~(cudaArrayLayered | cudaArrayCubemap);
+  layer->texels += index * stack.pitch() * stack.rows();
+  return const_cast<cudaArray_t>(arrays_.add(layer));
+}
+
 cudaArray_const_t Arrays::allocate(Array array) {
   array.texels = static_cast<std::byte*>(
       context_.memory().allocateOnDevice(array.pitch() * array.rows() * array.slices()));

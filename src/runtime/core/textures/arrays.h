@@ -35,6 +35,9 @@ class Arrays {
                                        unsigned levels);
   void destroy(cudaArray_t handle);
   void destroy(cudaMipmappedArray_t handle);
+  /// A flat array that is one layer or face of `stack`, which must outlive it.
+  cudaArray_t viewLayer(const Array& stack, unsigned index);
+  void destroyView(cudaArray_t handle) { arrays_.remove(handle); }
 
   // These throw if there is no such array.
   Array find(cudaArray_const_t handle) const { return *arrays_.find(handle); }
