@@ -69,6 +69,35 @@ def test_a_hip_file_is_hip_under_any_name_of_the_compiler(project):
     assert project.output_of("a.hip") == "42"
 
 
+def test_a_code_object_is_a_module(project):
+    project.write("k.hip", 'extern "C" __global__ void fill(int* out) { *out = __HIP__ + 41; }')
+    project.write(
+        "a.cpp",
+        """
+        #include <hip/hip_gl_interop.h>
+        #include <stdio.h>
+        int main() {
+          hipModule_t module;
+          hipFunction_t fill;
+          int *out, value = 0;
+          void* arguments[] = {&out};
+          hipMalloc(&out, sizeof value);
+          hipModuleLoad(&module, "k.co");
+          hipModuleGetFunction(&fill, module, "fill");
+          hipModuleLaunchKernel(fill, 1, 1, 1, 1, 1, 1, 0, 0, arguments, 0);
+          hipMemcpyDtoH(&value, out, sizeof value);
+          hipError_t error = hipGLGetDevices(0, 0, 0, hipGLDeviceListAll);
+          printf("%d %d", value, error == hipErrorInvalidGraphicsContext);
+        }
+        """,
+    )
+    project.run(HIPCC, "--genco", "k.hip", "-o", "k.co")
+    project.run(
+        "c++", "a.cpp", f"-I{harness.BUILD}/include", f"-L{harness.BUILD}/lib", "-lamdhip64"
+    )
+    assert project.run("./a.out").stdout == "42 1"
+
+
 def test_the_host_api_is_c(project):
     project.write(
         "a.c",

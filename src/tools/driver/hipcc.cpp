@@ -22,6 +22,7 @@ std::string translate(llvm::StringRef word) {
   return llvm::StringSwitch<llvm::StringRef>(word)
       .Case("-fgpu-rdc", "-rdc=true")
       .Case("--emit-static-lib", "-lib")
+      .Case("--genco", "-fatbin")
       .Case("-Werror", "-Werror=all-warnings")
       .Case("-O", "-O1")
       .Default(word)
