@@ -176,20 +176,31 @@ Value* emitUnary(IRBuilder<>& builder, Op op, Value* operand, Type* type) {
 
 }  // namespace
 
-Value* emitArithmetic(Lanes& lanes, const shader::Instruction& instruction) {
-  IRBuilder<>& builder = lanes.builder;
+Value* emitArithmetic(Values& values, const shader::Instruction& instruction) {
+  IRBuilder<>& builder = values.builder;
   const Op op = instruction.op;
-  Type* type = lanes.typeOf(instruction);
+  Type* type = values.typeOf(instruction);
   const auto operands =
       map_to_vector(instruction.operands, [&](const shader::Instruction* operand) {
-        return type->isVectorTy() ? lanes.vectorOf(operand) : lanes.valueOf(operand);
+        return type->isVectorTy() ? values.vectorOf(operand) : values.heldFor(operand);
       });
   if (operands.size() == 1) return emitUnary(builder, op, operands[0], type);
   if (operands.size() == 2) return emitBinary(builder, op, operands[0], operands[1]);
   if (op == Op::Select)
-    return builder.CreateSelect(lanes.valueOf(instruction.operands[0]), operands[1], operands[2]);
+    return builder.CreateSelect(values.valueOf(instruction.operands[0]), operands[1], operands[2]);
   return builder.CreateIntrinsic(type, op == Op::Fma ? Intrinsic::fma : Intrinsic::fmuladd,
                                  operands);
+}
+
+Value* emitFirstLane(Values& values, const shader::Instruction& instruction) {
+  IRBuilder<>& builder = values.builder;
+  Value* left = values.heldFor(instruction.operands[0]);
+  if (instruction.operands.size() == 1)
+    return emitUnary(builder, instruction.op, left, values.heldType(instruction));
+  // The lane's own number is a constant, and with it the pattern of most shuffles.
+  if (instruction.op == Op::And && instruction.operands[1]->immediate < values.width)
+    return Constant::getNullValue(left->getType());
+  return emitBinary(builder, instruction.op, left, values.heldFor(instruction.operands[1]));
 }
 
 }  // namespace smelt::cpu

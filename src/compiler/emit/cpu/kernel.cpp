@@ -1,5 +1,8 @@
 #include "compiler/emit/cpu/kernel.h"
 
+#include "compiler/emit/cpu/pauses.h"
+#include "compiler/emit/cpu/traversal.h"
+#include "compiler/emit/cpu/values.h"
 #include "image/launch_abi.h"
 
 namespace smelt::cpu {
@@ -7,126 +10,229 @@ namespace {
 
 using namespace llvm;
 
-constexpr unsigned warpSize = 32;
 constexpr unsigned maxThreads = 1024;
-
-bool isWarpOperation(const shader::Instruction& instruction) {
-  using shader::Op;
-  return is_contained({Op::Shuffle, Op::Ballot, Op::WarpBarrier}, instruction.op);
-}
+/// In blocks. The threads of a joined row must be counted in 32 bits.
+constexpr unsigned longestRun = 1 << 20;
+constexpr unsigned batchThreads = 2048;
 
 class KernelEmitter {
  public:
-  KernelEmitter(Function& function, Function& group, unsigned width)
-      : function_(function),
-        group_(group),
-        width_(width),
+  KernelEmitter(Output& output, Function& function, const shader::Function& kernel,
+                Traversal traversal)
+      : kernel_(kernel),
+        group_(emitThreadGroup(output, kernel, traversal.width)),
+        order_(traversal.order),
         worker_(function.getArg(0)),
-        builder_(createBlock("entry")) {}
+        lanes_(output, function, traversal.width),
+        builder_(lanes_.builder),
+        arguments_(GroupParameter::Count, builder_.getInt32(0)) {
+    arguments_[GroupParameter::Worker] = worker_;
+    arguments_[GroupParameter::Frame] = ConstantPointerNull::get(builder_.getPtrTy());
+  }
 
   void emit() {
-    threads_ = loadThreadCount(builder_, worker_);
-    const bool hasBarriers = !group_.getReturnType()->isVoidTy();
-    if (hasBarriers) {
-      handles_ = builder_.CreateAlloca(builder_.getPtrTy(), builder_.getInt32(maxThreads / width_),
-                                       "handles");
-      resumed_ = builder_.CreateAlloca(builder_.getInt1Ty(), nullptr, "resumed");
-    }
-    repeat(function_.getArg(1), function_.getArg(2), 1, [&](Value* block) {
-      startGroups(block);
-      if (hasBarriers) resumeGroupsUntilDone();
-    });
+    measureBlock();
+    if (group_.frameBytes) reserveFrames();
+    forEachGridRow([&](Value* first, Value* count) { runBlocks(first, count); });
     builder_.CreateRetVoid();
+    lanes_.finish();
   }
 
  private:
-  void startGroups(Value* block) {
-    SmallVector<Value*> arguments = {worker_, nullptr};
-    for (const uint64_t axis : {0, 1, 2}) {
-      Value* size =
-          loadArgument(builder_, builder_.getInt32Ty(), worker_,
-                       offsetof(image::LaunchHeader, gridDim) + (axis * sizeof(uint32_t)));
-      size = builder_.CreateZExt(size, block->getType());
-      arguments.push_back(
-          builder_.CreateTrunc(builder_.CreateURem(block, size), builder_.getInt32Ty()));
-      block = builder_.CreateUDiv(block, size);
+  void runBlocks(Value* first, Value* count) {
+    const auto runRow = [&] { forEachGroupOfRow([&] { callGroup(); }); };
+    switch (order_) {
+      case Order::Blocks:
+      case Order::Batches:
+        if (!group_.frameBytes) return forEachBlock(first, count, [&] { forEachRow(runRow); });
+        return lanes_.loop(builder_.getInt32(0), count, [&](Value* done) {
+          Value* blocks = blocksAtOnce_;
+          if (order_ == Order::Batches) blocks = lesser(blocks, builder_.CreateSub(count, done));
+          takeTurnsUntilDone(builder_.CreateAdd(first, done), blocks);
+          return builder_.CreateAdd(done, blocks);
+        });
+      case Order::Rows:
+        return forEachRow([&] { forEachBlock(first, count, runRow); });
+      case Order::JoinedRows:
+        arguments_[GroupParameter::BlockIndex] = first;
+        return forEachRow([&] { runInSpans(builder_.CreateMul(size_[0], count)); });
     }
-    forEachGroup([&](Value* rank) {
-      arguments[1] = rank;
-      Value* handle = builder_.CreateCall(&group_, arguments);
-      if (handles_ != nullptr) builder_.CreateStore(handle, handleOf(rank));
+  }
+
+  /// To warps, a block is one long row.
+  void measureBlock() {
+    size_ = {loadThreadCount(builder_, worker_), builder_.getInt32(1), builder_.getInt32(1)};
+    if (!staysInRow(lanes_.width)) return;
+    for (const uint64_t axis : {0, 1, 2}) size_.at(axis) = loadBlockDim(builder_, worker_, axis);
+  }
+
+  void reserveFrames() {
+    Value* groups =
+        builder_.CreateUDiv(builder_.CreateAdd(size_[0], builder_.getInt32(lanes_.width - 1)),
+                            builder_.getInt32(lanes_.width));
+    groups = builder_.CreateMul(groups, builder_.CreateMul(size_[1], size_[2]));
+    blocksAtOnce_ = builder_.getInt32(1);
+    if (order_ == Order::Batches) {
+      // Rounded up, which leaves it within maxThreads groups.
+      Value* others =
+          builder_.CreateUDiv(builder_.getInt32(batchThreads / lanes_.width - 1), groups);
+      blocksAtOnce_ = builder_.CreateAdd(blocksAtOnce_, others);
+    }
+    groupCount_ = widen(builder_.CreateMul(groups, blocksAtOnce_));
+    pauses_ = lanes_.allocate(ArrayType::get(builder_.getInt32Ty(), maxThreads), "pauses");
+    Type* pointer = builder_.getPtrTy();
+    Value* reserve =
+        loadFixed(builder_, pointer, worker_, offsetof(image::CpuWorker, reserveScratch));
+    frames_ =
+        builder_.CreateCall(FunctionType::get(pointer, {pointer, builder_.getInt64Ty()}, false),
+                            reserve, {worker_, frameOffset(groupCount_)});
+  }
+
+  Value* frameOffset(Value* group) {
+    return builder_.CreateMul(group, builder_.getInt64(*group_.frameBytes));
+  }
+
+  /// Gives `body` the first blockIdx.x and the count of each run of blocks in a row of the grid.
+  void forEachGridRow(function_ref<void(Value*, Value*)> body) {
+    const auto gridDim = [&](uint64_t axis) {
+      return widen(
+          loadArgument(builder_, builder_.getInt32Ty(), worker_,
+                       offsetof(image::LaunchHeader, gridDim) + (axis * sizeof(uint32_t))));
+    };
+    Value* end = lanes_.function.getArg(2);
+    lanes_.loop(lanes_.function.getArg(1), end, [&](Value* block) {
+      Value* columns = gridDim(0);
+      Value* rows = gridDim(1);
+      Value* row = builder_.CreateUDiv(block, columns);
+      Value* x = builder_.CreateURem(block, columns);
+      arguments_[GroupParameter::BlockIndex + 1] = narrow(builder_.CreateURem(row, rows));
+      arguments_[GroupParameter::BlockIndex + 2] = narrow(builder_.CreateUDiv(row, rows));
+      Value* leftInRow = lesser(builder_.CreateSub(columns, x), builder_.getInt64(longestRun));
+      Value* count = lesser(leftInRow, builder_.CreateSub(end, block));
+      Value* first = narrow(x);
+      body(first, narrow(count));
+      return builder_.CreateAdd(block, count);
     });
   }
 
-  void resumeGroupsUntilDone() {
-    BasicBlock* phase = createBlock("phase");
-    builder_.CreateBr(phase);
-    builder_.SetInsertPoint(phase);
-    builder_.CreateStore(builder_.getFalse(), resumed_);
-    forEachGroup([&](Value* rank) {
-      BasicBlock* resume = createBlock("resume");
-      BasicBlock* next = createBlock("next");
-      Value* handle = builder_.CreateLoad(builder_.getPtrTy(), handleOf(rank));
-      builder_.CreateCondBr(builder_.CreateIntrinsic(Intrinsic::coro_done, handle), next, resume);
-      builder_.SetInsertPoint(resume);
-      builder_.CreateIntrinsic(Intrinsic::coro_resume, handle);
-      builder_.CreateStore(builder_.getTrue(), resumed_);
-      builder_.CreateBr(next);
-      builder_.SetInsertPoint(next);
+  void forEachBlock(Value* first, Value* count, function_ref<void()> body) {
+    if (count == builder_.getInt32(1)) {
+      arguments_[GroupParameter::BlockIndex] = first;
+      return body();
+    }
+    lanes_.repeat(first, builder_.CreateAdd(first, count), 1,
+                  [&](Value* x) { forEachBlock(x, builder_.getInt32(1), body); });
+  }
+
+  void forEachRow(function_ref<void()> body) {
+    lanes_.repeat(builder_.getInt32(0), size_[2], 1, [&](Value* z) {
+      lanes_.repeat(builder_.getInt32(0), size_[1], 1, [&](Value* y) {
+        arguments_[GroupParameter::ThreadIndex + 1] = y;
+        arguments_[GroupParameter::ThreadIndex + 2] = z;
+        rowRank_ =
+            builder_.CreateMul(builder_.CreateAdd(builder_.CreateMul(z, size_[1]), y), size_[0]);
+        body();
+      });
     });
-    BasicBlock* done = createBlock("block.done");
-    builder_.CreateCondBr(builder_.CreateLoad(builder_.getInt1Ty(), resumed_), phase, done);
-    builder_.SetInsertPoint(done);
   }
 
-  Value* handleOf(Value* rank) {
-    return builder_.CreateGEP(builder_.getPtrTy(), handles_,
-                              builder_.CreateUDiv(rank, builder_.getInt32(width_)));
+  void forEachGroupOfRow(function_ref<void()> body) {
+    lanes_.repeat(builder_.getInt32(0), size_[0], lanes_.width, [&](Value* x) {
+      placeGroup(x, size_[0]);
+      body();
+    });
   }
 
-  void forEachGroup(function_ref<void(Value*)> body) {
-    repeat(builder_.getInt32(0), threads_, width_, body);
+  void placeGroup(Value* x, Value* rowLength) {
+    Value* count = lesser(builder_.CreateSub(rowLength, x), builder_.getInt32(lanes_.width));
+    Value* absent = builder_.CreateShl(builder_.getInt64(~uint64_t{0}), widen(count));
+    arguments_[GroupParameter::Mask] =
+        builder_.CreateNot(builder_.CreateTrunc(absent, lanes_.maskType()));
+    arguments_[GroupParameter::ThreadIndex] = x;
+    arguments_[GroupParameter::Rank] = builder_.CreateAdd(rowRank_, x);
   }
 
-  void repeat(Value* first, Value* end, uint64_t step, function_ref<void(Value*)> body) {
-    BasicBlock* before = builder_.GetInsertBlock();
-    BasicBlock* loop = createBlock("loop");
-    BasicBlock* after = createBlock("loop.end");
-    builder_.CreateCondBr(builder_.CreateICmpULT(first, end), loop, after);
-    builder_.SetInsertPoint(loop);
-    PHINode* counter = builder_.CreatePHI(first->getType(), 2);
-    body(counter);
-    Value* next = builder_.CreateAdd(counter, ConstantInt::get(first->getType(), step));
-    counter->addIncoming(first, before);
-    counter->addIncoming(next, builder_.GetInsertBlock());
-    builder_.CreateCondBr(builder_.CreateICmpULT(next, end), loop, after);
-    builder_.SetInsertPoint(after);
+  /// The ordinary code takes only the groups in which a span ends.
+  void runInSpans(Value* rowLength) {
+    Function* span = emitSpan(lanes_.output, kernel_);
+    arguments_[GroupParameter::Mask] = PoisonValue::get(lanes_.maskType());
+    lanes_.loop(builder_.getInt32(0), rowLength, [&](Value* x) {
+      arguments_[GroupParameter::ThreadIndex] = x;
+      arguments_[GroupParameter::LeftInRow] = builder_.CreateSub(rowLength, x);
+      x = builder_.CreateAdd(x, builder_.CreateCall(span, arguments_));
+      const auto runOneGroup = [&] {
+        placeGroup(x, rowLength);
+        callGroup();
+        return builder_.CreateAdd(x, builder_.getInt32(lanes_.width));
+      };
+      return lanes_.choose(builder_.CreateICmpULT(x, rowLength), runOneGroup, [&] { return x; });
+    });
   }
 
-  BasicBlock* createBlock(const Twine& name) {
-    return BasicBlock::Create(function_.getContext(), name, &function_);
+  Value* callGroup() { return builder_.CreateCall(group_.function, arguments_); }
+
+  /// In each turn, every group that may go on runs up to its next pause.
+  void takeTurnsUntilDone(Value* firstBlock, Value* blocks) {
+    Type* word = builder_.getInt32Ty();
+    Value* done = builder_.getInt32(finished);
+    static_assert(notStarted == 0);
+    builder_.CreateMemSet(pauses_, builder_.getInt8(0),
+                          builder_.CreateMul(groupCount_, builder_.getInt64(sizeof(uint32_t))),
+                          MaybeAlign());
+    lanes_.loop(builder_.getInt32(notStarted), done, [&](Value* earliestBefore) {
+      Value* barrier = builder_.getInt32(firstBarrier);
+      Value* firstHeld =
+          builder_.CreateSelect(builder_.CreateICmpULT(earliestBefore, barrier), barrier, done);
+      Value* earliest = lanes_.declare(done, "earliest");
+      Value* counter = lanes_.declare(builder_.getInt64(0), "group");
+      const auto takeTurn = [&] {
+        Value* group = builder_.CreateLoad(builder_.getInt64Ty(), counter);
+        builder_.CreateStore(builder_.CreateAdd(group, builder_.getInt64(1)), counter);
+        Value* slot = builder_.CreateGEP(word, pauses_, group);
+        Value* last = builder_.CreateLoad(word, slot);
+        arguments_[GroupParameter::Pause] = last;
+        arguments_[GroupParameter::Frame] = builder_.CreatePtrAdd(frames_, frameOffset(group));
+        Value* next = lanes_.choose(
+            builder_.CreateICmpULT(last, firstHeld), [&] { return callGroup(); },
+            [&] { return last; });
+        builder_.CreateStore(next, slot);
+        builder_.CreateStore(lesser(builder_.CreateLoad(word, earliest), next), earliest);
+      };
+      forEachBlock(firstBlock, blocks, [&] { forEachRow([&] { forEachGroupOfRow(takeTurn); }); });
+      return builder_.CreateLoad(word, earliest);
+    });
   }
 
-  Function& function_;
-  Function& group_;
-  unsigned width_;
+  Value* widen(Value* word) { return builder_.CreateZExt(word, builder_.getInt64Ty()); }
+  Value* narrow(Value* wide) { return builder_.CreateTrunc(wide, builder_.getInt32Ty()); }
+  Value* lesser(Value* left, Value* right) {
+    return builder_.CreateBinaryIntrinsic(Intrinsic::umin, left, right);
+  }
+
+  const shader::Function& kernel_;
+  ThreadGroup group_;
+  Order order_;
   Value* worker_;
-  IRBuilder<> builder_;
-  Value* threads_ = nullptr;
-  Value* handles_ = nullptr;
-  Value* resumed_ = nullptr;
+  Lanes lanes_;
+  IRBuilder<>& builder_;
+  SmallVector<Value*> arguments_;  ///< For the group's function.
+  std::array<Value*, 3> size_ = {};
+  Value* rowRank_ = nullptr;
+  Value* blocksAtOnce_ = nullptr;
+  Value* groupCount_ = nullptr;  ///< Of those blocks.
+  Value* pauses_ = nullptr;      ///< The last of each group.
+  Value* frames_ = nullptr;
 };
 
 }  // namespace
 
 Function* emitKernel(Output& output, const shader::Function& kernel) {
-  const unsigned width =
-      shader::anyInstruction(kernel, isWarpOperation) ? warpSize : output.processor.width;
+  const Traversal traversal = chooseTraversal(kernel, output.processor);
   IRBuilder<> types(output.module.getContext());
   Function* function =
       output.createFunction(kernel.name + ".cpu", types.getVoidTy(),
                             {types.getPtrTy(), types.getInt64Ty(), types.getInt64Ty()});
-  KernelEmitter(*function, *emitThreadGroup(output, kernel, width), width).emit();
+  KernelEmitter(output, *function, kernel, traversal).emit();
   return function;
 }
 

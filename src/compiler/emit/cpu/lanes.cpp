@@ -1,43 +1,40 @@
 #include "compiler/emit/cpu/lanes.h"
 
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+
 #include "image/launch_abi.h"
 
 namespace smelt::cpu {
 using namespace llvm;
 
-Lanes::Lanes(Function& function, const shader::Function& source, unsigned width)
-    : builder(BasicBlock::Create(function.getContext(), "entry", &function)),
+Lanes::Lanes(Output& output, Function& function, unsigned width)
+    : output(output),
+      function(function),
+      builder(BasicBlock::Create(function.getContext(), "entry", &function)),
       width(width),
-      uniformity(source, width),
-      function_(function),
-      mask_(allocate(vectorType(builder.getInt1Ty()), "active")) {}
-
-Value* Lanes::valueOf(const shader::Instruction* value) {
-  if (value->op != shader::Op::Constant) return values.at(value);
-  Type* type = typeOf(*value);
-  return builder.CreateBitCast(builder.getIntN(type->getScalarSizeInBits(), value->immediate),
-                               type);
-}
+      mask_(allocate(maskType(), "active")) {}
 
 Value* Lanes::broadcast(Value* value) {
   return value->getType()->isVectorTy() ? value : builder.CreateVectorSplat(width, value);
 }
 
-Value* Lanes::sequence(Type* element, int64_t stride) {
+Value* Lanes::sequence(Value* first, int64_t stride) {
+  if (stride == 0) return broadcast(first);
   SmallVector<Constant*> steps;
-  for (int64_t lane = 0; lane < width; ++lane) {
-    steps.push_back(ConstantInt::getSigned(element, lane * stride, /*ImplicitTrunc=*/true));
+  for (uint64_t lane = 0; lane < width; ++lane) {
+    steps.push_back(ConstantInt::get(first->getType(), lane * stride, /*IsSigned=*/true,
+                                     /*ImplicitTrunc=*/true));
   }
-  return ConstantVector::get(steps);
-}
-
-Type* Lanes::typeOf(const shader::Instruction& value) {
-  Type* scalar = scalarType(builder.getContext(), value.type);
-  return uniformity.varies(&value) ? vectorType(scalar) : scalar;
+  return builder.CreateAdd(broadcast(first), ConstantVector::get(steps));
 }
 
 void Lanes::forEachLane(function_ref<void(Value*)> body) {
-  Value* active = builder.CreateZExt(bitsOf(mask()), builder.getInt32Ty());
+  Value* active = builder.CreateZExt(mask(), builder.getInt32Ty());
   BasicBlock* before = builder.GetInsertBlock();
   BasicBlock* loop = createBlock("lane");
   BasicBlock* after = createBlock("lanes.done");
@@ -52,6 +49,52 @@ void Lanes::forEachLane(function_ref<void(Value*)> body) {
   builder.SetInsertPoint(after);
 }
 
+void Lanes::loop(Value* first, Value* end, function_ref<Value*(Value*)> body) {
+  BasicBlock* before = builder.GetInsertBlock();
+  BasicBlock* header = createBlock("loop");
+  BasicBlock* after = createBlock("loop.end");
+  builder.CreateBr(header);
+  builder.SetInsertPoint(header);
+  PHINode* counter = builder.CreatePHI(first->getType(), 2);
+  Value* next = body(counter);
+  counter->addIncoming(first, before);
+  counter->addIncoming(next, builder.GetInsertBlock());
+  builder.CreateCondBr(builder.CreateICmpULT(next, end), header, after);
+  builder.SetInsertPoint(after);
+}
+
+void Lanes::repeat(Value* first, Value* end, uint64_t step, function_ref<void(Value*)> body) {
+  loop(first, end, [&](Value* counter) {
+    body(counter);
+    return builder.CreateAdd(counter, ConstantInt::get(first->getType(), step));
+  });
+}
+
+Value* Lanes::choose(Value* condition, function_ref<Value*()> likely,
+                     function_ref<Value*()> unlikely) {
+  if (condition == builder.getTrue()) return likely();
+  BasicBlock* regular = createBlock("regular");
+  BasicBlock* irregular = createBlock("irregular");
+  BasicBlock* done = createBlock("chosen");
+  builder.CreateCondBr(condition, regular, irregular,
+                       MDBuilder(builder.getContext()).createLikelyBranchWeights());
+  const auto emitArm = [&](BasicBlock*& block, function_ref<Value*()> arm) {
+    builder.SetInsertPoint(block);
+    Value* value = arm();
+    block = builder.GetInsertBlock();
+    builder.CreateBr(done);
+    return value;
+  };
+  Value* usual = emitArm(regular, likely);
+  Value* other = emitArm(irregular, unlikely);
+  builder.SetInsertPoint(done);
+  if (usual == nullptr) return nullptr;
+  PHINode* result = builder.CreatePHI(usual->getType(), 2);
+  result->addIncoming(usual, regular);
+  result->addIncoming(other, irregular);
+  return result;
+}
+
 Value* Lanes::pack(ArrayRef<Value*> fields) {
   Value* array = PoisonValue::get(ArrayType::get(fields.front()->getType(), fields.size()));
   for (const auto [index, field] : enumerate(fields))
@@ -59,27 +102,37 @@ Value* Lanes::pack(ArrayRef<Value*> fields) {
   return array;
 }
 
-AllocaInst* Lanes::spillSlot(unsigned slot) {
-  AllocaInst*& memory = spillSlots_.at(slot);
-  if (memory == nullptr) memory = allocate(vectorType(builder.getInt64Ty()), "spill");
-  return memory;
-}
-
-Value* Lanes::spill(unsigned slot, Value* vector) {
-  AllocaInst* memory = spillSlot(slot);
-  builder.CreateAlignedStore(vector, memory, memory->getAlign());
-  return memory;
-}
-
 AllocaInst* Lanes::allocate(Type* type, const Twine& name) {
-  BasicBlock& entry = function_.getEntryBlock();
+  BasicBlock& entry = function.getEntryBlock();
   AllocaInst* memory = IRBuilder<>(&entry, entry.begin()).CreateAlloca(type, nullptr, name);
-  memory->setAlignment(std::min(memory->getAlign(), Align(64)));
+  memory->setAlignment(std::min(memory->getAlign(), vectorAlignment));
+  return memory;
+}
+
+AllocaInst* Lanes::declare(Value* value, const Twine& name) {
+  AllocaInst* memory = allocate(value->getType(), name);
+  builder.CreateAlignedStore(value, memory, memory->getAlign());
   return memory;
 }
 
 BasicBlock* Lanes::createBlock(const Twine& name) {
-  return BasicBlock::Create(builder.getContext(), name, &function_);
+  return BasicBlock::Create(builder.getContext(), name, &function);
+}
+
+void Lanes::finish() {
+  EliminateUnreachableBlocks(function);
+  SmallVector<AllocaInst*> variables;
+  for (Instruction& instruction : function.getEntryBlock()) {
+    auto* memory = dyn_cast<AllocaInst>(&instruction);
+    if (memory != nullptr && isAllocaPromotable(memory)) variables.push_back(memory);
+  }
+  DominatorTree dominators(function);
+  PromoteMemToReg(variables, dominators);
+  SmallVector<WeakTrackingVH> unused;
+  for (Instruction& instruction : instructions(function)) {
+    if (isInstructionTriviallyDead(&instruction)) unused.emplace_back(&instruction);
+  }
+  RecursivelyDeleteTriviallyDeadInstructions(unused);
 }
 
 Type* scalarType(LLVMContext& context, shader::Type type) {

@@ -1,72 +1,75 @@
 // The function being emitted, which runs several threads at once, one in each lane of a vector.
 #pragma once
 
-#include <array>
-
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IRBuilder.h>
 
-#include "compiler/emit/cpu/uniformity.h"
+#include "compiler/emit/cpu/output.h"
 
 namespace smelt::cpu {
-
-/// What the emitted code takes from the processor.
-struct Processor {
-  std::string name;
-  unsigned width = 0;  ///< The lanes of a kernel that has no warp operation.
-  bool hasGather = false;
-  bool hasScatter = false;
-};
 
 /// A value that does not vary is a scalar. Code runs only while at least one lane is active.
 class Lanes {
  public:
-  /// The first parameter of `function` is the image::CpuWorker.
-  Lanes(llvm::Function& function, const shader::Function& source, unsigned width);
+  Lanes(Output& output, llvm::Function& function, unsigned width);
 
+  Output& output;
+  llvm::Function& function;
   llvm::IRBuilder<> builder;
   const unsigned width;
-  Uniformity uniformity;
-  llvm::DenseMap<const shader::Instruction*, llvm::Value*> values;
 
-  llvm::Value* valueOf(const shader::Instruction* value);
-  llvm::Value* vectorOf(const shader::Instruction* value) { return broadcast(valueOf(value)); }
   /// Leaves a vector as it is.
   llvm::Value* broadcast(llvm::Value* value);
-  /// 0, 1, 2 and so on, times `stride`.
-  llvm::Value* sequence(llvm::Type* element, int64_t stride = 1);
-
-  llvm::Type* typeOf(const shader::Instruction& value);
+  /// `first` in lane 0, and `stride` more in each lane than in the one before.
+  llvm::Value* sequence(llvm::Value* first, int64_t stride);
   llvm::VectorType* vectorType(llvm::Type* element) const {
     return llvm::FixedVectorType::get(element, width);
   }
 
-  llvm::Value* mask() { return builder.CreateLoad(mask_->getAllocatedType(), mask_, "mask"); }
+  /// An integer with a bit for each active lane. Unlike a vector of flags, it is quick to test,
+  /// and LLVM need not convert it between blocks.
+  llvm::Value* mask() { return builder.CreateLoad(maskType(), mask_, "mask"); }
   void setMask(llvm::Value* active) { builder.CreateStore(active, mask_); }
-  llvm::Value* bitsOf(llvm::Value* flags) {
-    return builder.CreateBitCast(flags, builder.getIntNTy(width));
+  llvm::Type* maskType() { return builder.getIntNTy(width); }
+  llvm::Value* bitsOf(llvm::Value* flags) { return builder.CreateBitCast(flags, maskType()); }
+  llvm::Value* activeFlags() {
+    return builder.CreateBitCast(mask(), vectorType(builder.getInt1Ty()));
   }
-  llvm::Value* any(llvm::Value* flags) { return builder.CreateIsNotNull(bitsOf(flags)); }
+  llvm::Value* areAllActive() {
+    return builder.CreateICmpEQ(mask(), llvm::Constant::getAllOnesValue(maskType()));
+  }
 
   /// Emits a loop that runs `body` with the number of each active lane, in rising order.
   void forEachLane(llvm::function_ref<void(llvm::Value*)> body);
 
+  /// Runs `body`, which gives the counter's next value, at least once and until that reaches `end`.
+  void loop(llvm::Value* first, llvm::Value* end,
+            llvm::function_ref<llvm::Value*(llvm::Value*)> body);
+  /// The same, in fixed steps.
+  void repeat(llvm::Value* first, llvm::Value* end, uint64_t step,
+              llvm::function_ref<void(llvm::Value*)> body);
+
+  /// Emits a branch, and gives the value of the arm that was taken, if the arms have one.
+  llvm::Value* choose(llvm::Value* condition, llvm::function_ref<llvm::Value*()> likely,
+                      llvm::function_ref<llvm::Value*()> unlikely);
+
   /// The fields of a value of several lanes, as an array.
   llvm::Value* pack(llvm::ArrayRef<llvm::Value*> fields);
 
-  /// Memory for one vector, from which single lanes can be read.
-  llvm::AllocaInst* spillSlot(unsigned slot);
-  llvm::Value* spill(unsigned slot, llvm::Value* vector);
-
   llvm::AllocaInst* allocate(llvm::Type* type, const llvm::Twine& name = "");
+  /// New memory that holds `value`.
+  llvm::AllocaInst* declare(llvm::Value* value, const llvm::Twine& name = "");
   llvm::BasicBlock* createBlock(const llvm::Twine& name);
-  [[nodiscard]] llvm::Value* worker() const { return function_.getArg(0); }
+
+  /// Once the function is complete, moves its variables to registers and drops what is unused.
+  void finish();
 
  private:
-  llvm::Function& function_;
   llvm::AllocaInst* mask_;
-  std::array<llvm::AllocaInst*, 4> spillSlots_ = {};
 };
+
+/// The most that any memory of a lane's own is aligned to.
+inline constexpr llvm::Align vectorAlignment = llvm::Align::Constant<64>();
 
 llvm::Type* scalarType(llvm::LLVMContext& context, shader::Type type);
 

@@ -6,10 +6,13 @@
 
 namespace smelt::cpu {
 
+/// Where a lane's record lies. Inactive lanes are asked too.
+using LanePointer = llvm::function_ref<llvm::Value*(unsigned lane)>;
+
 /// Returns an array with a vector for each field.
-llvm::Value* loadRecords(Lanes& lanes, llvm::Value* pointers, llvm::Type* field, unsigned count);
+llvm::Value* loadRecords(Lanes& lanes, LanePointer pointerOf, llvm::Type* field, unsigned count);
 
 /// `fields` is an array with a vector for each.
-void storeRecords(Lanes& lanes, llvm::Value* pointers, llvm::Value* fields);
+void storeRecords(Lanes& lanes, LanePointer pointerOf, llvm::Value* fields);
 
 }  // namespace smelt::cpu

@@ -8,29 +8,31 @@ namespace smelt::cpu {
 using shader::Instruction;
 using shader::Op;
 
-Uniformity::Uniformity(const shader::Function& function, unsigned width) : width_(width) {
+constexpr int64_t largestStride = 1 << 16;
+
+Uniformity::Uniformity(const shader::Function& function, unsigned width,
+                       llvm::ArrayRef<const Instruction*> steady)
+    : width_(width), steady_(llvm::from_range, steady) {
   varying_.insert_range(function.parameters);
   size_t known = 0;
   do {
     known = varying_.size();
     visit(function.body, {});
   } while (varying_.size() != known);
+  findExactStrides(function);
 }
 
 void Uniformity::visit(const shader::Region& region, const Nesting& nesting) {
   for (const Instruction* instruction : region) {
     const Op op = instruction->op;
     if (derivesVarying(*instruction)) varying_.insert(instruction);
-    if (op == Op::Variable) variableDepths_[instruction] = nesting.depth;
+    if (op == Op::Variable) {
+      variableDepths_[instruction] = nesting.depth;
+      if (instruction->operands.empty()) unassigned_.insert(instruction);
+    }
     if (op == Op::Break && nesting.divergentDepth > nesting.loopDepth)
       varying_.insert(nesting.loop);
-    if (op == Op::Assign) {
-      // All lanes that go round a loop again pass the one assignment of each loop variable.
-      const Instruction* variable = instruction->operands[0];
-      const bool skipsLanes =
-          variable->op == Op::Variable && nesting.divergentDepth > variableDepths_[variable];
-      if (skipsLanes || varies(instruction)) varying_.insert(variable);
-    }
+    if (op == Op::Assign) visitAssignment(*instruction, nesting);
     if (op != Op::If && op != Op::Loop) continue;
     Nesting inner = nesting;
     ++inner.depth;
@@ -44,10 +46,27 @@ void Uniformity::visit(const shader::Region& region, const Nesting& nesting) {
   }
 }
 
+void Uniformity::visitAssignment(const Instruction& assignment, const Nesting& nesting) {
+  const Instruction* variable = assignment.operands[0];
+  if (varies(&assignment)) varying_.insert(variable);
+  if (variable->op == Op::LoopVariable) {
+    // All lanes that go round a loop again pass the one assignment of each loop variable.
+    nextRoundValues_[variable] = assignment.operands[1];
+    return;
+  }
+  const unsigned depth = variableDepths_[variable];
+  const bool isFirst = unassigned_.erase(variable) && nesting.loopDepth <= depth;
+  if (nesting.divergentDepth <= depth) return;
+  varying_.insert(variable);
+  if (!isFirst) partialAssignments_.insert(&assignment);
+}
+
 bool Uniformity::derivesVarying(const Instruction& value) const {
+  if (value.type.isBool() && steady_.contains(&value)) return false;
   switch (value.op) {
-    case Op::ThreadRank:
     case Op::ThreadIndex:
+      return value.immediate == 0 || !staysInRow(width_);
+    case Op::ThreadRank:
     case Op::Atomic:
     case Op::CompareExchange:
     case Op::Call:
@@ -63,12 +82,66 @@ bool Uniformity::derivesVarying(const Instruction& value) const {
   }
 }
 
-std::optional<int64_t> Uniformity::likelyStride(const Instruction* value) {
+void Uniformity::findExactStrides(const shader::Function& function) {
+  shader::walk(function.body, [&](const Instruction& value) {
+    if (!varies(&value) || !value.type.isInteger() || value.type.lanes != 1) return;
+    const std::optional<int64_t> stride = proveStride(value);
+    if (stride && std::abs(*stride) <= largestStride) exactStrides_[&value] = *stride;
+  });
+}
+
+std::optional<int64_t> Uniformity::exactStride(const Instruction* value) const {
   if (!varies(value)) return 0;
+  const auto known = exactStrides_.find(value);
+  return known == exactStrides_.end() ? std::nullopt : std::optional(known->second);
+}
+
+/// Whether `value` is a small multiple of the width, plus the lane's number.
+bool Uniformity::isLaneIndex(const Instruction& value) const {
+  if (value.op == Op::And) {
+    const Instruction& bits = *value.operands[1];
+    return bits.op == Op::Constant && bits.immediate % width_ == width_ - 1 &&
+           isLaneIndex(*value.operands[0]);
+  }
+  return staysInRow(width_) ? value.op == Op::ThreadIndex && value.immediate == 0
+                            : value.op == Op::ThreadRank;
+}
+
+std::optional<int64_t> Uniformity::proveStride(const Instruction& value) const {
+  const Op op = value.op;
+  if (op == Op::ThreadRank || isLaneIndex(value)) return 1;
+  if (value.operands.empty()) return std::nullopt;
+  const std::optional<int64_t> left = exactStride(value.operands[0]);
+  if (!left) return std::nullopt;
+  if (op == Op::Read || op == Op::Truncate || steady_.contains(&value)) return left;
+  if (op == Op::ZeroExtend && isLaneIndex(*value.operands[0])) return left;
+  if (op == Op::LoopVariable) {
+    // Each round must add the same to all lanes.
+    const Instruction* next = nextRoundValues_.lookup(&value);
+    while (next != nullptr && next->op == Op::Add &&
+           varies(next->operands[0]) != varies(next->operands[1])) {
+      next = next->operands[varies(next->operands[0]) ? 0 : 1];
+    }
+    const bool keepsStride = next != nullptr && next->op == Op::Read && next->operands[0] == &value;
+    return keepsStride ? left : std::nullopt;
+  }
+  if (value.operands.size() != 2) return std::nullopt;
+  const Instruction& second = *value.operands[1];
+  const std::optional<int64_t> right = exactStride(&second);
+  if (op == Op::Add && right) return *left + *right;
+  if (op == Op::Sub && right) return *left - *right;
+  if (second.op != Op::Constant || second.immediate > largestStride) return std::nullopt;
+  const auto constant = static_cast<int64_t>(second.immediate);
+  if (op == Op::Mul) return *left * constant;
+  if (op == Op::Shl && constant < 8) return *left * (1 << constant);
+  return std::nullopt;
+}
+
+std::optional<int64_t> Uniformity::likelyStride(const Instruction* value) {
+  if (const std::optional<int64_t> exact = exactStride(value)) return exact;
   if (const auto known = strides_.find(value); known != strides_.end()) return known->second;
-  constexpr int64_t largest = 1 << 16;
   std::optional<int64_t> stride = guessStride(*value);
-  if (stride && std::abs(*stride) > largest) stride.reset();
+  if (stride && std::abs(*stride) > largestStride) stride.reset();
   strides_[value] = stride;
   return stride;
 }
