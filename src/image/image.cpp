@@ -17,6 +17,12 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
+/// Of all forms of all kernels, in which equal code counts each time.
+constexpr uint64_t maxCodeBytes = uint64_t{1} << 32;
+
+/// CUDA allows 32,764 bytes of parameters.
+constexpr uint32_t maxArgumentBytes = 1U << 16;
+
 struct Header {
   uint32_t magic = 0x544c4d53;  // "SMLT"
   uint32_t version = formatVersion;
@@ -110,11 +116,23 @@ class Reader {
 
   void operator()(auto&... fields) { (read(fields), ...); }
 
-  void blob(std::vector<std::byte>& bytes) {
+  /// Copies nothing yet: a small image may name one blob very many times.
+  void blob(std::vector<std::byte>&) {
     const auto index = next<uint64_t>();
     if (index == blobs_.size()) blobs_.push_back(take(next<uint64_t>()));
     check(index < blobs_.size(), "it names code that it does not hold");
-    bytes.assign(blobs_[index].begin(), blobs_[index].end());
+    codeBytes_ += named_.emplace_back(blobs_[index]).size();
+    check(codeBytes_ <= maxCodeBytes, "it has more than 4 GiB of code");
+  }
+
+  void copyBlobsTo(Image& image) const {
+    auto blob = named_.begin();
+    for (Kernel& kernel : image.kernels) {
+      for (Code& code : kernel.forms) {
+        code.bytes.assign(blob->begin(), blob->end());
+        ++blob;
+      }
+    }
   }
 
   bool atEnd() const { return input_.empty(); }
@@ -158,16 +176,23 @@ class Reader {
 
   std::span<const std::byte> input_;
   std::vector<std::span<const std::byte>> blobs_;
+  std::vector<std::span<const std::byte>> named_;
+  uint64_t codeBytes_ = 0;
 };
 
 bool fits(uint64_t offset, uint64_t size, uint64_t limit) {
   return offset <= limit && size <= limit - offset;
 }
 
-/// Checks every offset that the runtime will write through.
+/// Checks every offset that the runtime will read or write through.
 void validate(const Image& image) {
   for (const Kernel& kernel : image.kernels) {
     check(kernel.argumentBytes >= sizeof(LaunchHeader), "an argument block has no header");
+    check(kernel.argumentBytes <= maxArgumentBytes, "an argument block is larger than 64 KiB");
+    for (const Code& code : kernel.forms) {
+      check(code.inlineArgumentBytes <= kernel.argumentBytes,
+            "a kernel reads more than its argument block");
+    }
     check(fits(kernel.startTimeOffset, sizeof(uint64_t), kernel.argumentBytes),
           "the starting time lies outside its argument block");
     for (const Parameter& parameter : kernel.parameters) {
@@ -216,6 +241,7 @@ Image decode(std::span<const std::byte> bytes) {
   reader(image);
   check(reader.atEnd(), "its length is wrong");
   validate(image);
+  reader.copyBlobsTo(image);
   return image;
 }
 

@@ -4,6 +4,7 @@
 
 #include <clang/Basic/SourceLocation.h>
 
+#include "compiler/large_stack.h"
 #include "tools/driver/failure.h"
 #include "translate/inputs.h"
 #include "translate/load.h"
@@ -170,47 +171,53 @@ Findings findingsAbout(const Program& program, const Findings& all) {
 }  // namespace
 
 Findings translate(const Input& input, const Output& output) {
-  const Path folder = canonicalPath(output.folder);
-  if (folder == rootOf(input) && std::filesystem::is_directory(input.path)) {
-    throw driver::Failure("the output must not be the input's own folder");
-  }
-  Findings loaded;
-  std::vector<Program> programs = loadPrograms(input, loaded);
-  Findings findings = loaded;
-  Files files;
-  for (Program& program : programs) {
-    Project project = {.findings = program.hasSiblings ? findingsAbout(program, loaded) : loaded};
-    writeProject(program, input, output.language, project);
-    const std::string prefix = program.hasSiblings ? program.name + "/" : "";
-    for (auto& [path, text] : project.files) files[prefix + path] = std::move(text);
-    llvm::append_range(findings, project.findings);
-  }
-  if (!files.empty()) writeFiles(files, folder, output.overwritesEdits);
-  return sorted(findings);
+  return onLargeStack([&] {
+    const Path folder = canonicalPath(output.folder);
+    if (folder == rootOf(input) && std::filesystem::is_directory(input.path)) {
+      throw driver::Failure("the output must not be the input's own folder");
+    }
+    Findings loaded;
+    std::vector<Program> programs = loadPrograms(input, loaded);
+    Findings findings = loaded;
+    Files files;
+    for (Program& program : programs) {
+      Project project = {.findings = program.hasSiblings ? findingsAbout(program, loaded) : loaded};
+      writeProject(program, input, output.language, project);
+      const std::string prefix = program.hasSiblings ? program.name + "/" : "";
+      for (auto& [path, text] : project.files) files[prefix + path] = std::move(text);
+      llvm::append_range(findings, project.findings);
+    }
+    if (!files.empty()) writeFiles(files, folder, output.overwritesEdits);
+    return sorted(findings);
+  });
 }
 
 Findings check(const Input& input) {
-  Findings findings;
-  for (Program& program : loadPrograms(input, findings)) {
-    Findings routes;
-    makeShaders(program, routes);
-    llvm::copy_if(routes, std::back_inserter(findings),
-                  [](const Finding& finding) { return finding.kind != Kind::Mapped; });
-    reportCalls(program, /*withRuntime=*/false, findings);
-  }
-  return sorted(findings);
+  return onLargeStack([&] {
+    Findings findings;
+    for (Program& program : loadPrograms(input, findings)) {
+      Findings routes;
+      makeShaders(program, routes);
+      llvm::copy_if(routes, std::back_inserter(findings),
+                    [](const Finding& finding) { return finding.kind != Kind::Mapped; });
+      reportCalls(program, /*withRuntime=*/false, findings);
+    }
+    return sorted(findings);
+  });
 }
 
 Files translateKernels(const Input& input, Findings& findings) {
-  Files all;
-  for (Program& program : loadPrograms(input, findings)) {
-    for (auto& [path, text] : makeShaders(program, findings)) {
-      if (path.ends_with(".image")) continue;
-      all[(program.hasSiblings ? program.name + "/" : "") + path] = std::move(text);
+  return onLargeStack([&] {
+    Files all;
+    for (Program& program : loadPrograms(input, findings)) {
+      for (auto& [path, text] : makeShaders(program, findings)) {
+        if (path.ends_with(".image")) continue;
+        all[(program.hasSiblings ? program.name + "/" : "") + path] = std::move(text);
+      }
     }
-  }
-  findings = sorted(findings);
-  return all;
+    findings = sorted(findings);
+    return all;
+  });
 }
 
 }  // namespace smelt::translate

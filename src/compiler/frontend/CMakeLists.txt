@@ -2,6 +2,7 @@
 find_library(SMELT_CLANG_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
 
 add_library(smelt_frontend STATIC
+  cast_alignment.cpp
   clang_arguments.cpp
   clang_pass.cpp
   concessions.cpp
@@ -21,6 +22,7 @@ add_library(smelt_frontend STATIC
   registration.cpp
   relocatable.cpp
   retired_names.cpp
+  source_limits.cpp
 )
 target_include_directories(smelt_frontend PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(smelt_frontend

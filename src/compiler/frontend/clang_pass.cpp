@@ -1,7 +1,6 @@
 #include "compiler/frontend/clang_pass.h"
 
 #include <clang/Basic/DiagnosticFrontend.h>
-#include <clang/Basic/Stack.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/BackendUtil.h>
 #include <clang/CodeGen/ModuleBuilder.h>
@@ -15,8 +14,8 @@
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/thread.h>
 
+#include "compiler/frontend/cast_alignment.h"
 #include "compiler/frontend/concessions.h"
 #include "compiler/frontend/dependency_recorder.h"
 #include "compiler/frontend/device_declval.h"
@@ -25,6 +24,8 @@
 #include "compiler/frontend/managed_addresses.h"
 #include "compiler/frontend/nvcc_dialect.h"
 #include "compiler/frontend/relocatable.h"
+#include "compiler/frontend/source_limits.h"
+#include "compiler/large_stack.h"
 #include "compiler/llvm_passes.h"
 
 namespace smelt {
@@ -105,13 +106,18 @@ class GenerateIr : public clang::ASTFrontendAction {
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef file) override {
-    concessions_->applyTo(
-        compiler, [this, &compiler](const clang::Token& token) { keepIfWanted(compiler, token); });
+    concessions_->applyTo(compiler, [this, &compiler](const clang::Token& token) {
+      keepIfWanted(compiler, token);
+      limits_.watch(compiler.getDiagnostics(), token);
+    });
     if (compiler.getLangOpts().CUDA) {
       adoptNvccDialect(compiler);
       consumers_.push_back(createDialectConsumer());
       consumers_.push_back(createDeclvalAdapter());
     }
+    if (llvm::is_contained(llvm::make_first_range(compiler.getPreprocessorOpts().Macros),
+                           checksMacro))
+      consumers_.push_back(createCastAligner());
     auto generator = clang::CreateLLVMCodeGen(compiler, file, context_);
     generator_ = generator.get();
     consumers_.push_back(std::move(generator));
@@ -128,6 +134,7 @@ class GenerateIr : public clang::ASTFrontendAction {
   }
 
   std::vector<clang::Token> tokens_;
+  SourceLimits limits_;
   llvm::LLVMContext& context_;
   Concessions* concessions_ = nullptr;
   clang::CodeGenerator* generator_ = nullptr;
@@ -174,7 +181,6 @@ struct ClangPass::State {
   }
 
   bool run(clang::FrontendAction& action) {
-    clang::noteBottomOfStack();
     // createTarget succeeds even if the device pass's host is unknown.
     if (!compiler || !compiler->createTarget() || log.getNumErrors() != 0) return false;
     if (compiler->getLangOpts().CUDA && !configureCuda(*compiler)) return false;
@@ -277,9 +283,8 @@ void ClangPass::flushDiagnostics(llvm::raw_ostream& out, std::set<std::string>& 
 }
 
 bool inParallel(llvm::function_ref<bool()> first, llvm::function_ref<bool()> second) {
-  const std::optional<unsigned> stackBytes = 16U << 20;  // macOS's default is too small to parse.
   bool secondSucceeded = false;
-  llvm::thread worker(stackBytes, [&] { secondSucceeded = second(); });
+  llvm::thread worker(largeStackBytes, [&] { secondSucceeded = second(); });
   const bool firstSucceeded = first();
   worker.join();
   return firstSucceeded && secondSucceeded;

@@ -8,6 +8,7 @@
 #include "compiler/lower/ir_helpers.h"
 #include "compiler/lower/memory.h"
 #include "compiler/source_error.h"
+#include "image/check_abi.h"
 #include "image/launch_abi.h"
 
 namespace smelt::lower {
@@ -21,10 +22,6 @@ bool livesInSegment(const GlobalVariable& variable) {
   if (variable.isExternallyInitialized() && variable.getName().ends_with(".managed")) return false;
   return !variable.isDeclaration() && !variable.hasAppendingLinkage() &&
          variable.getAddressSpace() != static_cast<unsigned>(Space::Shared);
-}
-
-bool startsAsZero(const GlobalVariable* variable) {
-  return variable->getInitializer()->isNullValue() || isa<UndefValue>(variable->getInitializer());
 }
 
 /// Serialises initial values.
@@ -98,7 +95,7 @@ class SegmentWriter {
   image::Globals& globals_;
 };
 
-Offsets assignOffsets(Module& module, image::Globals& globals) {
+Offsets assignOffsets(Module& module, image::Globals& globals, bool isChecked) {
   SmallVector<GlobalVariable*> variables;
   // Zeros go last, where the image need not store them.
   for (const bool isZero : {false, true}) {
@@ -115,8 +112,8 @@ Offsets assignOffsets(Module& module, image::Globals& globals) {
         alignTo(globals.size, std::max(layout.getPreferredAlign(variable), Align(16)));
     const uint64_t size = layout.getTypeAllocSize(variable->getValueType());
     offsets[variable] = offset;
-    globals.size = offset + size;
-    if (variable->hasLocalLinkage()) continue;
+    globals.size = offset + size + (isChecked ? image::checkGapBytes : 0);
+    if (variable->hasLocalLinkage() && !isChecked) continue;
     globals.symbols.push_back({.name = variable->getName().str(), .offset = offset, .size = size});
   }
   return offsets;
@@ -140,8 +137,12 @@ void addressFromHeader(Function& function, const Offsets& offsets) {
 
 }  // namespace
 
+bool startsAsZero(const GlobalVariable* variable) {
+  return variable->getInitializer()->isNullValue() || isa<UndefValue>(variable->getInitializer());
+}
+
 Error layoutGlobals(Module& module, Context& context) {
-  const Offsets offsets = assignOffsets(module, context.globals);
+  const Offsets offsets = assignOffsets(module, context.globals, context.options.checks);
   SegmentWriter writer(module.getDataLayout(), offsets, context.globals);
   SmallVector<Constant*> variables;
   for (const auto& [variable, offset] : offsets) {

@@ -8,4 +8,6 @@ namespace smelt::lower {
 /// Context::globals, and addresses them from the segment's base in the launch header.
 llvm::Error layoutGlobals(llvm::Module& module, Context& context);
 
+bool startsAsZero(const llvm::GlobalVariable* variable);
+
 }  // namespace smelt::lower

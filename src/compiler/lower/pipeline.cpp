@@ -7,6 +7,7 @@
 #include "compiler/lower/avoid_constant_zero_divisor.h"
 #include "compiler/lower/avoid_lavapipe_rounding.h"
 #include "compiler/lower/check_matrix_layout.h"
+#include "compiler/lower/check_sizes.h"
 #include "compiler/lower/check_supported.h"
 #include "compiler/lower/choose_matrices.h"
 #include "compiler/lower/choose_unrolling.h"
@@ -31,8 +32,11 @@
 #include "compiler/lower/fuse_multiply_add.h"
 #include "compiler/lower/guard_shifts.h"
 #include "compiler/lower/index_arrays.h"
+#include "compiler/lower/instrument_accesses.h"
+#include "compiler/lower/instrument_synchronization.h"
 #include "compiler/lower/layout_globals.h"
 #include "compiler/lower/layout_shared.h"
+#include "compiler/lower/limit_unrolling.h"
 #include "compiler/lower/link_library.h"
 #include "compiler/lower/lock_wide_atomics.h"
 #include "compiler/lower/lower_arguments.h"
@@ -122,9 +126,14 @@ constexpr auto commonSteps = std::to_array<Step>({
     // Before LLVM can take a conversion that saturates for one that is undefined.
     mapNvvmStep,
     {"drop-restrict-in-functions", whole<dropRestrictInFunctions>},
+    {"check-sizes", whole<checkSizes>},
+    {"mark-accesses", each<markAccesses>},
     inlineAll,
+    {"promote-safe-locals", whole<promoteSafeLocals>},
     // After inlining, since one asm may leave a register or a carry to the next.
     {"expand-ptx", each<expandPtx>},
+    {"instrument-barriers", each<instrumentBarriers>},
+    {"instrument-accesses", each<instrumentAccesses>},
     {"drop-restrict-in-kernels", whole<dropRestrictInKernels>},
     // The fewer values a recursive function has, the less it must save.
     {"function(sroa,early-cse,instcombine<no-verify-fixpoint>)"},
@@ -140,6 +149,7 @@ constexpr auto commonSteps = std::to_array<Step>({
     {"copy-written-arguments", each<copyWrittenArguments>},
     // Before the optimiser can merge or move the branches around volatile accesses.
     {"mark-volatile-sharing", each<markVolatileSharing>},
+    {"limit-unrolling", each<limitUnrolling>},
     // O3 without its last part, which unrolls and vectorises for a target that is not yet known.
     {"thinlto-pre-link<O3>"},
     {"function(lower-constant-intrinsics,loop(loop-rotate,loop-deletion))"},
@@ -171,6 +181,7 @@ constexpr auto targetSteps = std::to_array<Step>({
     unrollMarked,
     {"function(separate-const-offset-from-gep,early-cse,dce,lower-switch,loop-simplify,lcssa)"},
     {"choose-matrices", each<chooseMatrices>},
+    {"finish-instrumentation", whole<finishInstrumentation>},
 
     // No later pass may copy or merge blocks: that would change which threads run together.
     {"lower-synchronization", each<lowerSynchronization>},

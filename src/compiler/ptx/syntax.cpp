@@ -3,12 +3,17 @@
 #include <bit>
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace smelt::ptx {
 namespace {
 
 using llvm::StringRef;
 using Kind = Operand::Kind;
+
+constexpr unsigned maxNesting = 256;
+constexpr uint64_t maxRegisters = 65536;
+constexpr size_t maxNameLength = 1024;
 
 bool isInName(char each) { return llvm::isAlnum(each) || each == '_' || each == '$'; }
 
@@ -72,8 +77,12 @@ class Parser {
         result.operands.push_back({.kind = Kind::Name, .name = base});
         continue;
       }
-      constexpr uint64_t mostRegisters = 4096;
-      const uint64_t count = std::min(number().number, mostRegisters);
+      const uint64_t count = number().number;
+      if (count > maxRegisters - registers_) {
+        stop("an asm may declare at most " + std::to_string(maxRegisters) + " registers in ranges");
+        break;
+      }
+      registers_ += count;
       for (uint64_t i = 0; i < count; ++i)
         result.operands.push_back({.kind = Kind::Name, .name = base + std::to_string(i)});
       expect(">");
@@ -93,6 +102,7 @@ class Parser {
     if (take("[")) return address();
     Operand first;
     if (take("{")) {
+      const auto level = nest();
       first = {.kind = Kind::Vector, .parts = list()};
       expect("}");
     } else {
@@ -119,6 +129,7 @@ class Parser {
     while (left.kind == Kind::Integer) {
       const auto* sign = llvm::find_if(levels[level], [&](StringRef each) { return take(each); });
       if (sign == levels[level].end()) break;
+      const auto inner = nest();
       const Operand right = constantExpression(level + (*sign == "|" ? 0 : 1));
       if (right.kind != Kind::Integer) fail("a number");
       left.number = fold(sign->front(), left.number, right.number);
@@ -146,6 +157,7 @@ class Parser {
   }
 
   Operand primary() {
+    const auto level = nest();
     if (take("(")) {
       Operand inner = constantExpression();
       expect(")");
@@ -216,6 +228,8 @@ class Parser {
         rest_.take_front(prefix + rest_.drop_front(prefix).take_while(isInName).size());
     rest_ = rest_.drop_front(word.size());
     if (word.empty()) fail("a name");
+    if (word.size() > maxNameLength)
+      stop("a name is longer than " + std::to_string(maxNameLength) + " characters");
     // The front end turns a lone percent sign, which Clang would refuse, into a dollar.
     return word.starts_with("$") ? "%" + word.drop_front().str() : word.str();
   }
@@ -247,19 +261,29 @@ class Parser {
     if (!take(token)) fail("'" + token.str() + "'");
   }
 
-  /// Records the first problem, and ends the text.
+  /// Counts one level of recursion, for as long as the result lives.
+  llvm::SaveAndRestore<unsigned> nest() {
+    if (depth_ == maxNesting)
+      stop("an operand nests more than " + std::to_string(maxNesting) + " deep");
+    return {depth_, depth_ + 1};
+  }
+
   void fail(const std::string& wanted) {
-    if (problem_.empty()) {
-      const StringRef found = rest_.split('\n').first.take_front(24);
-      problem_ =
-          "expected " + wanted + (found.empty() ? " at the end" : " at '" + found.str() + "'");
-      llvm::replace(problem_, '#', '%');
-    }
+    std::string found = rest_.take_front(24).split('\n').first.str();
+    llvm::replace(found, '#', '%');
+    stop("expected " + wanted + (found.empty() ? " at the end" : " at '" + found + "'"));
+  }
+
+  /// Records the first problem, and ends the text.
+  void stop(const std::string& problem) {
+    if (problem_.empty()) problem_ = problem;
     rest_ = "";
   }
 
   StringRef rest_;
   std::string problem_;
+  unsigned depth_ = 0;
+  uint64_t registers_ = 0;
 };
 
 }  // namespace

@@ -8,6 +8,18 @@
 namespace smelt::shader {
 namespace {
 
+/// SPIR-V allows 1023, and later passes add a few.
+constexpr size_t maxNesting = 1000;
+
+size_t nestingOf(const Region& region) {
+  size_t most = 0;
+  for (const Instruction* each : region) {
+    if (each->op == Op::If || each->op == Op::Loop)
+      most = std::max({most, nestingOf(each->body) + 1, nestingOf(each->otherwise) + 1});
+  }
+  return most;
+}
+
 llvm::Error addFunction(llvm::Function& source, Module& module, Callees& built) {
   if (source.isDeclaration() || built.contains(&source)) return llvm::Error::success();
   for (const llvm::CallInst* call : lower::collect<llvm::CallInst>(source)) {
@@ -26,6 +38,10 @@ llvm::Error addFunction(llvm::Function& source, Module& module, Callees& built) 
     const llvm::StringRef name =
         call != nullptr ? call->getCalledFunction()->getName() : unsupported->getOpcodeName();
     return errorAt(*unsupported, "the operation '" + name + "' is not supported for this type");
+  }
+  if (nestingOf(function.body) > maxNesting) {
+    return errorAt(source, "this kernel's branches and loops nest more than " +
+                               llvm::Twine(maxNesting) + " deep once its calls are inlined");
   }
   return llvm::Error::success();
 }

@@ -4,6 +4,7 @@
 #include <llvm/ADT/SmallString.h>
 
 #include "compiler/frontend/device_units.h"
+#include "compiler/large_stack.h"
 #include "tools/driver/link.h"
 #include "tools/driver/process.h"
 #include "tools/driver/translation.h"
@@ -24,7 +25,7 @@ std::optional<Path> linkDeviceCode(const Options& options, const Toolkit& toolki
   Child("linking device code", [&] {
     llvm::SmallString<0> bytes;
     llvm::raw_svector_ostream out(bytes);
-    if (!linkDeviceUnits(job, units, out, llvm::errs())) return false;
+    if (!onLargeStack([&] { return linkDeviceUnits(job, units, out, llvm::errs()); })) return false;
     if (!bytes.empty()) writeFile(result, bytes.str());
     return true;
   }).wait();

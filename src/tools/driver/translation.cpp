@@ -7,6 +7,7 @@
 #include <llvm/Support/Threading.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include "compiler/large_stack.h"
 #include "tools/driver/listing.h"
 #include "tools/driver/module.h"
 #include "tools/driver/process.h"
@@ -47,7 +48,8 @@ std::optional<Dependencies> produce(const CompileJob& job, const Options& option
 bool runFrontEnd(const CompileJob& job, const Options& options, const Path& result) {
   llvm::SmallString<0> bytes;
   llvm::raw_svector_ostream out(bytes);
-  const std::optional<Dependencies> files = produce(job, options, out);
+  const std::optional<Dependencies> files =
+      onLargeStack([&] { return produce(job, options, out); });
   if (!files) return false;
   writeFile(result, bytes.str());
   writeFile(listBeside(result), encode(*files));
