@@ -1,5 +1,5 @@
-// An entry is a folder named after the request. It holds a manifest: a digest of the files that
-// went into the result, then their paths, each followed by a zero byte.
+// An entry is a folder named after the request. It holds a manifest: a digest of the result and
+// of the files that went into it, then their paths, each followed by a zero byte.
 #include "tools/driver/cache.h"
 
 #include <fcntl.h>
@@ -12,6 +12,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BLAKE3.h>
 #include <llvm/Support/Errno.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/TargetParser/Host.h>
@@ -63,8 +64,9 @@ std::string requestDigest(const Words& request, const Toolkit& toolkit) {
   return digest.text();
 }
 
-std::string contentDigest(const Words& files, const Toolkit& toolkit) {
+std::string contentDigest(const Path& folder, const Words& files, const Toolkit& toolkit) {
   Digest digest;
+  digest.add(folder.string());  // In a copy of the cache, `files` names the original's results.
   std::error_code ignored;
   // The compiler is too large to read on each run.
   for (const Path& part : {toolkit.executable, toolkit.deviceLibrary, toolkit.clang}) {
@@ -75,6 +77,7 @@ std::string contentDigest(const Words& files, const Toolkit& toolkit) {
   for (const std::string& file : files) {
     const auto buffer = llvm::MemoryBuffer::getFile(file);
     digest.add(std::to_string(buffer.getError().value()));
+    digest.add(llvm::sys::fs::can_execute(file) ? "program" : "");
     if (buffer) digest.add((*buffer)->getBuffer());
   }
   return digest.text();
@@ -85,6 +88,20 @@ bool changedSince(const std::string& file, fs::file_time_type start) {
   return fs::is_regular_file(file, missing) && fs::last_write_time(file, missing) >= start;
 }
 
+[[noreturn]] void failToWrite(const Path& folder, const std::string& reason) {
+  throw Failure("cannot write to '" + folder.string() + "': " + reason +
+                "; name another folder in SMELT_CACHE_DIR");
+}
+
+/// All that a build has left in an entry's folder, and below it.
+Words resultsIn(const Path& folder) {
+  Words files;
+  for (const fs::directory_entry& each : fs::recursive_directory_iterator(folder)) {
+    if (each.is_regular_file()) files.push_back(each.path());
+  }
+  return files;
+}
+
 }  // namespace
 
 CacheEntry::CacheEntry(const char* kind, const Words& request, const Toolkit& toolkit)
@@ -92,11 +109,10 @@ CacheEntry::CacheEntry(const char* kind, const Words& request, const Toolkit& to
   std::error_code problem;
   fs::create_directories(folder_, problem);
   lock_ = open((folder_ / "lock").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666);
-  if (lock_ < 0) {
-    throw Failure("cannot make '" + folder_.string() +
-                  "': " + (problem ? problem.message() : std::strerror(errno)) +
-                  "; name another folder in SMELT_CACHE_DIR");
-  }
+  if (lock_ < 0 && !problem) problem.assign(errno, std::generic_category());
+  // A cache that cannot be written still serves what it holds.
+  if (lock_ < 0) lock_ = open((folder_ / "lock").c_str(), O_RDONLY | O_CLOEXEC);
+  if (lock_ < 0) failToWrite(folder_, problem.message());
   if (llvm::sys::RetryAfterSignal(-1, flock, lock_, LOCK_EX) != 0) {
     const std::string reason = std::strerror(errno);
     close(lock_);
@@ -107,26 +123,29 @@ CacheEntry::CacheEntry(const char* kind, const Words& request, const Toolkit& to
 CacheEntry::~CacheEntry() { close(lock_); }
 
 bool CacheEntry::isCurrent() const {
-  if (!fs::exists(folder_ / "manifest")) return false;
-  const std::string text = readFile(folder_ / "manifest");
-  const auto [digest, paths] = llvm::StringRef(text).split('\0');
+  const auto manifest = llvm::MemoryBuffer::getFile((folder_ / "manifest").string());
+  if (!manifest) return false;
+  const auto [digest, paths] = (*manifest)->getBuffer().split('\0');
   Words files;
   for (const llvm::StringRef path : llvm::split(paths, '\0')) {
     if (!path.empty()) files.emplace_back(path);
   }
-  return digest == contentDigest(files, toolkit_);
+  return digest == contentDigest(folder_, files, toolkit_);
 }
 
 void CacheEntry::rebuild(const std::function<Words()>& build) const {
-  fs::remove(folder_ / "manifest");
-  const auto start = fs::file_time_type::clock::now();
-  const Words files = build();
-  std::string text = contentDigest(files, toolkit_) + '\0';
-  for (const std::string& file : files) {
-    // The result may hold the old text of a file that was saved meanwhile.
-    if (changedSince(file, start)) return;
-    text += file + '\0';
+  if (access(folder_.c_str(), W_OK) != 0) failToWrite(folder_, std::strerror(errno));
+  for (const Path& old : std::vector<Path>(fs::directory_iterator(folder_), {})) {
+    if (old.filename() != "lock") fs::remove_all(old);
   }
+  const auto start = fs::file_time_type::clock::now();
+  const Words inputs = build();
+  Words files = resultsIn(folder_);
+  llvm::append_range(files, inputs);
+  std::string text = contentDigest(folder_, files, toolkit_) + '\0';
+  // The result may hold the old text of a file that was saved meanwhile.
+  if (llvm::any_of(inputs, [&](const auto& file) { return changedSince(file, start); })) return;
+  for (const std::string& file : files) text += file + '\0';
   writeFile(folder_ / "manifest", text);
 }
 

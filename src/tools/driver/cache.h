@@ -19,8 +19,9 @@ class CacheEntry {
   CacheEntry& operator=(const CacheEntry&) = delete;
 
   [[nodiscard]] const Path& folder() const { return folder_; }
+  /// Whether the result is undamaged, and what went into it unchanged.
   [[nodiscard]] bool isCurrent() const;
-  /// `build` fills the folder, and returns the files that it read.
+  /// `build` fills the emptied folder, and returns the files that it read.
   void rebuild(const std::function<Words()>& build) const;
 
  private:

@@ -19,10 +19,10 @@ void runCached(Options options, const Toolkit& toolkit, const Words& arguments) 
 
   // It is held until the program has started, so no other run replaces that in between.
   const CacheEntry entry("programs-1", options.words, toolkit);
-  std::filesystem::create_directories(entry.folder() / "bin");
   options.output = entry.folder() / "bin" / Path(first->text).stem();
-  if (options.keep || !std::filesystem::exists(options.output) || !entry.isCurrent()) {
+  if (options.keep || !entry.isCurrent()) {
     entry.rebuild([&] {
+      std::filesystem::create_directory(entry.folder() / "bin");
       Words files;
       for (const auto& [path, use] : build(options, toolkit)) files.push_back(path);
       for (const Path& path : linkInputs(options)) files.push_back(path);
