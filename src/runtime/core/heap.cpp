@@ -53,13 +53,25 @@ uint64_t Heap::spareBytes() const {
 }
 
 Block Heap::carve(SlabList::iterator slab, uint64_t bytes) {
+  struct Piece {
+    ~Piece() {
+      if (heap != nullptr) heap->release(slab, region.offset, bytes);
+    }
+    SlabList::iterator slab;
+    uint64_t bytes;
+    Heap* heap = nullptr;
+    Region region;
+  };
+  // First, since a failure after the range is taken would release it under our own lock.
+  const auto piece = std::make_shared<Piece>();
+  piece->slab = slab;
+  piece->bytes = bytes;
   const std::optional<uint64_t> offset = slab->ranges.take(bytes);
   if (!offset) return nullptr;
   usedBytes_ += bytes;
-  return {new Region{slab->buffer.get(), *offset}, [this, slab, bytes](const Region* region) {
-            release(slab, region->offset, bytes);
-            delete region;
-          }};
+  piece->region = {slab->buffer.get(), *offset};
+  piece->heap = this;
+  return {piece, &piece->region};
 }
 
 bool Heap::addSlab(uint64_t bytes) {

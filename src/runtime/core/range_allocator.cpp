@@ -2,7 +2,8 @@
 
 namespace smelt::runtime {
 
-RangeAllocator::RangeAllocator(uint64_t start, uint64_t size) { addGap(start, size); }
+RangeAllocator::RangeAllocator(uint64_t start, uint64_t size)
+    : sizeByStart_{{start, size}}, bySize_{{size, start}} {}
 
 std::optional<uint64_t> RangeAllocator::take(uint64_t size) {
   const auto fit = bySize_.lower_bound({size, 0});
@@ -31,9 +32,14 @@ void RangeAllocator::give(uint64_t start, uint64_t size) {
   addGap(start, size);
 }
 
+/// Destructors give ranges back, so a gap that the host has no memory to record is lost instead.
 void RangeAllocator::addGap(uint64_t start, uint64_t size) {
-  sizeByStart_.emplace(start, size);
-  bySize_.emplace(size, start);
+  try {
+    sizeByStart_.emplace(start, size);
+    bySize_.emplace(size, start);
+  } catch (const std::bad_alloc&) {
+    sizeByStart_.erase(start);
+  }
 }
 
 void RangeAllocator::removeGap(Gaps::iterator gap) {
