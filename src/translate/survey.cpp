@@ -271,7 +271,7 @@ void markKernelsForCompiler(Program& program) {
 bool sharesMemoryWithHost(const Program& program) {
   static const llvm::Regex sharing(
       "^(cuda(MallocManaged|MallocHost|HostAlloc|HostRegister)|cuMem(AllocManaged|AllocHost|"
-      "HostAlloc|HostRegister).*|__cudaRegisterManagedVar)$");
+      "HostAlloc|HostRegister|Map).*|__cudaRegisterManagedVar)$");
   return llvm::any_of(importedFunctions(program),
                       [](const std::string& name) { return sharing.match(name); });
 }

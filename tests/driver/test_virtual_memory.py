@@ -1,4 +1,4 @@
-"""What virtual memory can do on the CPU alone. tests/cases/runtime/virtual_memory.cu has the rest."""
+"""What virtual memory can do on the CPU alone. The case runtime/virtual_memory has the rest."""
 
 import pytest
 

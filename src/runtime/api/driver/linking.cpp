@@ -53,7 +53,7 @@ class Link {
   std::string& complete() {
     // Programs often pass one module through a link, and that needs no compiler.
     const bool isDone = inputs_.size() == 1 && inputs_.front().isFinished;
-    return result_ = isDone ? inputs_.front().bytes.c_str() : link();
+    return result_ = isDone ? inputs_.front().bytes : link();
   }
 
  private:
