@@ -77,8 +77,9 @@ def test_only_a_context_that_has_the_object_may_map_it(opengl):
     assert "smelt: sharing needs desktop OpenGL" in result.stderr
 
 
-def test_vulkans_memory_is_shared(vulkan, run_on):
-    result = run_on("vulkan", vulkan, "memory")
+@pytest.mark.parametrize("backend", ["vulkan", harness.HARDWARE])
+def test_vulkans_memory_is_shared(vulkan, backend, run_on):
+    result = run_on(backend, vulkan, "memory")
     assert what_is_not_right(result) == ["beyond the end: cudaErrorInvalidValue"]
 
 

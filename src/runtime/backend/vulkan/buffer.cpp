@@ -1,5 +1,8 @@
 #include "runtime/backend/vulkan/buffer.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "runtime/support/arithmetic.h"
@@ -54,15 +57,16 @@ bool createBuffer(const LogicalDevice& device, VulkanBuffer& buffer, uint64_t by
 }
 
 /// Gives the buffer memory of one of the `types`, and so an address.
-bool bindMemory(const LogicalDevice& device, VulkanBuffer& buffer, MemoryKind kind,
-                uint32_t types = UINT32_MAX, const void* extension = nullptr) {
+bool bindMemory(const LogicalDevice& device, VulkanBuffer& buffer,
+                const std::vector<VkMemoryPropertyFlags>& choices, uint32_t types = UINT32_MAX,
+                const void* extension = nullptr) {
   VkMemoryRequirements needs{};
   device.vkGetBufferMemoryRequirements(device.handle, buffer.buffer.get(), &needs);
   needs.memoryTypeBits &= types;
   const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                         .pNext = extension,
                                         .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-  for (const VkMemoryPropertyFlags properties : propertiesFor(kind)) {
+  for (const VkMemoryPropertyFlags properties : choices) {
     const std::optional<uint32_t> type = findType(device.physical, needs, properties);
     if (!type) continue;
     const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
@@ -104,7 +108,7 @@ std::unique_ptr<Buffer> allocateBuffer(const LogicalDevice& device, Ledger& ledg
   buffer->share = ledger.take(bytes);
   if (!buffer->share) return nullptr;
   if (!isWorthTrying(device.physical, bytes) || !createBuffer(device, *buffer, bytes) ||
-      !bindMemory(device, *buffer, kind)) {
+      !bindMemory(device, *buffer, propertiesFor(kind))) {
     explainRefusal(device.physical, bytes);
     return nullptr;
   }
@@ -138,7 +142,8 @@ std::unique_ptr<Buffer> wrapPages(const LogicalDevice& device, Ledger& ledger,
   buffer->host = pages.data();
   if (buffer->share && isWorthTrying(device.physical, pages.size()) &&
       createBuffer(device, *buffer, pages.size(), &external) &&
-      bindMemory(device, *buffer, MemoryKind::Host, allowed.memoryTypeBits, &source)) {
+      bindMemory(device, *buffer, propertiesFor(MemoryKind::Host), allowed.memoryTypeBits,
+                 &source)) {
     return buffer;
   }
   explainRefusal(device.physical, pages.size());
@@ -158,13 +163,17 @@ std::unique_ptr<Buffer> importBuffer(const LogicalDevice& device, Ledger& ledger
   }
   const VkMemoryDedicatedAllocateInfo dedicated{
       .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, .buffer = buffer->buffer.get()};
-  const VkImportMemoryFdInfoKHR source{.sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR,
-                                       .pNext = isDedicated ? &dedicated : nullptr,
-                                       .handleType = handleType,
-                                       .fd = file};
-  // CUDA is not told the memory's type, and Vulkan cannot be asked for it.
-  for (const MemoryKind kind : {MemoryKind::Device, MemoryKind::Exchange}) {
-    if (bindMemory(device, *buffer, kind, UINT32_MAX, &source)) return buffer;
+  VkImportMemoryFdInfoKHR source{.sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR,
+                                 .pNext = isDedicated ? &dedicated : nullptr,
+                                 .handleType = handleType};
+  // CUDA is not told the memory's type, and Vulkan cannot be asked for it. Each attempt gets a
+  // descriptor of its own, and for good: NVIDIA's driver closes even one that it refuses.
+  for (const VkMemoryPropertyFlags properties :
+       {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT}) {
+    source.fd = fcntl(file, F_DUPFD_CLOEXEC, 0);
+    if (source.fd < 0 || !bindMemory(device, *buffer, {properties}, UINT32_MAX, &source)) continue;
+    close(file);
+    return buffer;
   }
   return nullptr;
 }
