@@ -1,4 +1,5 @@
 // Sharing OpenGL's buffers and images.
+#include <algorithm>
 #include <set>
 
 #include "runtime/api/entry.h"
@@ -20,6 +21,7 @@ struct Resources {
 
   std::set<std::shared_ptr<Resource>> stayingMapped;
   Ticket published = 0;
+  uint64_t publishingTook = 0;
   uint64_t nextPublishingAt = 0;
 };
 
@@ -49,7 +51,10 @@ void publishWhatStaysMapped(Context& context) {
   for (const auto& resource : all.stayingMapped)
     resource->publish(*gl, *context.anyStream(nullptr));
   all.published = context.queue().last();
-  all.nextPublishingAt = 2 * steadyNanoseconds() - start;
+  const uint64_t end = steadyNanoseconds();
+  // The shorter of the last two, so that one slow copy does not freeze the picture.
+  all.nextPublishingAt = end + std::min(end - start, all.publishingTook);
+  all.publishingTook = end - start;
 }
 
 cudaError_t withResources(const auto& body) {
