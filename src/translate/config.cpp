@@ -52,10 +52,24 @@ class ConfigReader {
 
  private:
   toml::table parse() const {
+    const std::string text = cleanText(driver::readFile(file_));
+    limitDots(text);
     try {
-      return toml::parse(cleanText(driver::readFile(file_)));
+      return toml::parse(text);
     } catch (const toml::parse_error& error) {
       fail(error.source(), std::string(error.description()));
+    }
+  }
+
+  /// toml++ limits how brackets nest, but overflows the stack on a key with very many parts.
+  void limitDots(std::string_view text) const {
+    constexpr size_t maxDots = 8192;
+    size_t dots = 0;
+    toml::source_region place = {.begin = {.line = 1}};
+    for (const char letter : text) {
+      if (letter == '\n') ++place.begin.line;
+      if (letter == '.' && ++dots > maxDots)
+        fail(place, "the file has more than " + std::to_string(maxDots) + " dots");
     }
   }
 
@@ -96,9 +110,11 @@ class ConfigReader {
 
   void readIncludePaths(const toml::node& value) {
     for (const std::string& path : texts(value)) {
-      const Path folder = canonicalPath(file_.parent_path() / path);
-      expect(std::filesystem::is_directory(folder), value, "folders, and '" + path + "' is none");
-      config_.includePaths.push_back(folder);
+      const Path folder = Path(".") / file_.parent_path() / path;
+      std::error_code unreachable;
+      expect(std::filesystem::is_directory(folder, unreachable), value,
+             "folders, and '" + path + "' is none");
+      config_.includePaths.push_back(canonicalPath(folder));
     }
   }
 

@@ -30,6 +30,37 @@ TEST(ImageTest, RefusesEveryTruncation) {
   }
 }
 
+TEST(ImageTest, RefusesEveryCountThatIsHuge) {
+  const std::vector<std::byte> bytes = encode({});
+  for (size_t at = 16; at < bytes.size(); at += sizeof(uint64_t)) {
+    if (at == 24) continue;  // The size of the globals, for which the device will have no room.
+    std::vector<std::byte> damaged = bytes;
+    damaged[at + 7] = std::byte{0x7f};
+    EXPECT_THROW(decode(damaged), FormatError);
+  }
+}
+
+TEST(ImageTest, RefusesSmallImagesThatHoldTooMuch) {
+  Image image = {.kernels = {{.argumentBytes = (1 << 16) + 16}}};
+  EXPECT_THROW(decode(encode(image)), FormatError);
+
+  // Each form ends with the number of its code: 0 for the large one, 1 for the empty one.
+  constexpr size_t copies = 4097;
+  image = {.kernels = {{.argumentBytes = 256, .forms = std::vector<Code>(copies + 2)}}};
+  image.kernels[0].forms[0].bytes.resize(1 << 20);
+  std::vector<std::byte> bytes = encode(image);
+  image.kernels[0].forms.pop_back();
+  const size_t formBytes = bytes.size() - encode(image).size();
+  const size_t lastNumber = bytes.size() - (5 * sizeof(uint64_t));
+  for (size_t i = 0; i < copies; ++i) bytes[lastNumber - (i * formBytes)] = std::byte{0};
+  try {
+    decode(bytes);
+    FAIL();
+  } catch (const FormatError& error) {
+    EXPECT_STREQ(error.what(), "the kernel image is damaged: it has more than 4 GiB of code");
+  }
+}
+
 TEST(ImageTest, RefusesOffsetsOutsideTheirBlocks) {
   Image image = sample();
   image.globals.relocations = {25};
@@ -39,6 +70,9 @@ TEST(ImageTest, RefusesOffsetsOutsideTheirBlocks) {
   EXPECT_THROW(decode(encode(image)), FormatError);
   image = sample();
   image.kernels[0].startTimeOffset = 89;
+  EXPECT_THROW(decode(encode(image)), FormatError);
+  image = sample();
+  image.kernels[0].forms[0].inlineArgumentBytes = 100;
   EXPECT_THROW(decode(encode(image)), FormatError);
 }
 

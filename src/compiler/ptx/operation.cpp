@@ -10,6 +10,18 @@ namespace smelt::ptx {
 using llvm::StringRef;
 using llvm::Value;
 
+namespace {
+
+/// The type of each part of `vector`, which together hold a `whole`.
+Type partOf(Operation& operation, const Operand& vector, Type whole) {
+  const unsigned bits = whole.bits * whole.lanes;
+  const size_t count = vector.parts.size();
+  if (bits % count != 0) operation.fail("has a vector whose parts cannot be of one size");
+  return {.bits = std::max<unsigned>(bits / count, 1)};
+}
+
+}  // namespace
+
 std::optional<Type> Type::named(StringRef modifier) {
   if (modifier == "pred") return predicateType;
   constexpr std::pair<StringRef, Kind> prefixes[] = {{"bf", Kind::BrainFloat},
@@ -22,6 +34,7 @@ std::optional<Type> Type::named(StringRef modifier) {
     Type type = {.kind = kind};
     if (type.isReal() && modifier.consume_back("x2")) type.lanes = 2;
     if (modifier.getAsInteger(10, type.bits) || !llvm::isPowerOf2_32(type.bits)) break;
+    if (kind == Kind::BrainFloat && type.bits != 16) break;
     if (type.bits >= (type.isReal() ? 16 : 8) && type.bits <= (type.isReal() ? 64 : 128))
       return type;
     break;
@@ -94,7 +107,7 @@ Value* Operation::readInteger(const Operand& source, Type type) {
   if (source.kind == Operand::Kind::Integer)
     return builder_.CreateSExtOrTrunc(builder_.getInt64(source.number), bits);
   if (source.kind == Operand::Kind::Vector) {
-    const Type part = {.bits = type.bits * type.lanes / static_cast<unsigned>(source.parts.size())};
+    const Type part = partOf(*this, source, type);
     const auto pieces =
         llvm::map_to_vector(source.parts, [&](const Operand& each) { return read(each, part); });
     return lower::joinBits(builder_, pieces, bits);
@@ -129,7 +142,7 @@ void Operation::write(const Operand& target, Value* value, Type type) {
   if (target.kind == Operand::Kind::Sink) return;
   if (target.kind == Operand::Kind::Vector) {
     Value* whole = lower::asInteger(builder_, value);
-    const Type part = {.bits = type.bits * type.lanes / static_cast<unsigned>(target.parts.size())};
+    const Type part = partOf(*this, target, type);
     for (const auto& [index, each] : llvm::enumerate(target.parts)) {
       write(each,
             lower::extractBits(builder_, whole, index * part.bits, builder_.getIntNTy(part.bits)),
