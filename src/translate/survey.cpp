@@ -259,11 +259,15 @@ std::vector<std::string> librariesOf(const Program& program) {
 }
 
 void markKernelsForCompiler(Program& program) {
+  // A launcher looks an address up once, and a graph or another thread may use it after a move.
+  const bool mapsMemory = llvm::is_contained(importedFunctions(program), "cuMemMap");
   for (Unit& unit : program.units) {
     for (Kernel& kernel : unit.kernels) {
       kernel.addressIsTaken = isAddressTaken(program, unit, kernel);
       kernel.whyCompiled =
           program.config.readableKernels ? whyRuntimeIsNeeded(kernel) : "the config says so";
+      if (mapsMemory)
+        kernel.whyCompiled = "the program maps virtual memory, which moves on the GPU";
     }
   }
 }
@@ -271,7 +275,7 @@ void markKernelsForCompiler(Program& program) {
 bool sharesMemoryWithHost(const Program& program) {
   static const llvm::Regex sharing(
       "^(cuda(MallocManaged|MallocHost|HostAlloc|HostRegister)|cuMem(AllocManaged|AllocHost|"
-      "HostAlloc|HostRegister|Map).*|__cudaRegisterManagedVar)$");
+      "HostAlloc|HostRegister).*|__cudaRegisterManagedVar)$");
   return llvm::any_of(importedFunctions(program),
                       [](const std::string& name) { return sharing.match(name); });
 }

@@ -7,6 +7,7 @@ import harness
 # Maps two pages, so many pages apart, and prints what the second holds after the first is filled.
 PROGRAM = r"""
 #include <cuda.h>
+#include <smelt/metal.h>
 #include <stdio.h>
 #include <string.h>
 int main(int argc, char** argv) {
@@ -27,6 +28,7 @@ int main(int argc, char** argv) {
   cuMemsetD8(start, 7, page);
   cuMemcpyDtoH(&first, start, 1);
   cuMemcpyDtoH(&second, start + distance, 1);
+  if (smeltMetalPlace((void*)start).buffer) printf("MPS may keep a buffer that moves; ");
   printf("status %d: %d %d", status, first, second);
 }
 """

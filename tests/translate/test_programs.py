@@ -65,6 +65,13 @@ def test_what_is_not_plain_cxx_stays_precompiled_with_what_it_launches(tmp_path)
     assert run_translated(tmp_path / "project") == "7\n"
 
 
+@pytest.mark.slow
+def test_kernels_follow_virtual_memory_as_it_moves(tmp_path):
+    translate(CASES / "runtime/virtual_memory.cu", tmp_path)
+    assert report_of(tmp_path).count("the program maps virtual memory") == 2
+    assert run_translated(tmp_path) == (CASES / "runtime/virtual_memory.expected").read_text()
+
+
 def summary_of(output):
     return re.findall(r"^(?:Particles|Steps|Energy|Front position):.*", output, re.MULTILINE)
 

@@ -68,7 +68,9 @@ void* smeltMetalDevice() {
 SmeltMetalPlace smeltMetalPlace(const void* pointer) {
   return askOr(SmeltMetalPlace{}, [&] {
     const Location found = currentContext()->memory().locate(pointer, Side::Device);
-    void* buffer = found.isInBuffer() ? found.region.buffer->native() : nullptr;
+    // Virtual memory may move to another buffer before the work runs.
+    const bool stays = found.isInBuffer() && found.kind != AllocationKind::Virtual;
+    void* buffer = stays ? found.region.buffer->native() : nullptr;
     return buffer ? SmeltMetalPlace{buffer, found.region.offset, found.bytesLeft}
                   : SmeltMetalPlace{};
   });
