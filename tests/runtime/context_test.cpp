@@ -2,6 +2,7 @@
 #include "runtime/core/context.h"
 
 #include "fake_device.h"
+#include "runtime/core/graphs/work.h"
 #include "runtime/core/launch.h"
 
 namespace smelt::runtime {
@@ -10,11 +11,12 @@ namespace {
 using image::LaunchHeader;
 
 struct ContextTest : testing::Test {
-  void run(image::Kernel kernel, Dimensions grid, std::vector<void*> arguments = {}) {
+  void run(image::Kernel kernel, Dimensions grid, std::vector<void*> arguments = {},
+           cudaStream_t stream = nullptr) {
     kernel.argumentBytes = sizeof(LaunchHeader) + 24;
     if (kernel.forms.empty()) kernel.forms = {{.format = image::CodeFormat::SpirV}};
     Function function(device, adapter.info, std::make_shared<image::Kernel>(kernel), nullptr, 77);
-    launch(context, *context.stream(nullptr), function, {grid, {1, 1, 1}}, arguments.data());
+    launch(context, *context.stream(stream), function, {grid, {1, 1, 1}}, arguments.data());
   }
 
   /// The host's view of some memory that a kernel was given.
@@ -170,10 +172,53 @@ TEST_F(ContextTest, FallsBackToAnotherModuleThatHasTheKernel) {
 
 TEST(ModuleTest, RefusesAnotherCompilersImage) {
   const char foreign[64] = "fat binary";
-  Module module({.image = foreign});
+  Module module({.image = foreign}, nullptr);
   const Outcome outcome = outcomeOf([&] { module.image(); });
   EXPECT_EQ(outcome.code, cudaErrorInvalidKernelImage);
   EXPECT_NE(outcome.message.find("not compiled by smeltcc"), std::string::npos);
+}
+
+struct OverlapTest : ContextTest {
+  /// Whether a launch in this stream may run beside the one before.
+  bool overlaps(cudaStream_t stream, image::Kernel kernel = {}) {
+    run(std::move(kernel), {1, 1, 1}, {}, stream);
+    return device.dispatches.back().overlaps;
+  }
+
+  bool overlapsAfter(const std::function<void()>& call) {
+    overlaps(nullptr);
+    overlaps(first);
+    call();
+    return overlaps(second);
+  }
+
+  cudaStream_t first = context.createStream(cudaStreamDefault);
+  cudaStream_t second = context.createStream(cudaStreamDefault);
+};
+
+TEST_F(OverlapTest, ALaunchWaitsForItsOwnStreamAndTheDefaultOne) {
+  cudaStream_t third = context.createStream(cudaStreamNonBlocking);
+  std::string seen;
+  for (cudaStream_t stream : {first, second, third, second, first, cudaStream_t(), first, first})
+    seen += overlaps(stream) ? '+' : '|';
+  EXPECT_EQ(seen, "|++|+|||");
+}
+
+TEST_F(OverlapTest, EndsAtEachCallThatOrdersStreams) {
+  EXPECT_TRUE(overlapsAfter([] {}));
+  cudaEvent_t event = context.events().add(std::make_shared<Event>(cudaEventDisableTiming));
+  EXPECT_FALSE(overlapsAfter([&] { issue(context, second, EventWait(context, event)); }));
+  EXPECT_FALSE(overlapsAfter([&] { issue(context, nullptr, EventRecord(context, event)); }));
+  Pools& pools = context.part<Pools>();
+  void* block = pools.allocate(*pools.find(pools.current()), 16);
+  EXPECT_FALSE(overlapsAfter([&] { pools.release(block); }));
+}
+
+TEST_F(OverlapTest, LeavesOutLaunchesThatShareTheWorkspace) {
+  const image::Kernel kernel{
+      .forms = {{.format = image::CodeFormat::SpirV, .sharedInWorkspace = true}}};
+  overlaps(first, kernel);
+  EXPECT_FALSE(overlaps(second, kernel));
 }
 
 }  // namespace

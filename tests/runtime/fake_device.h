@@ -21,6 +21,7 @@ class FakeDevice final : public Device {
   struct Dispatch {
     Dimensions blocks;
     std::vector<std::byte> arguments;
+    bool overlaps = false;
 
     template <class Value>
     Value read(size_t offset) const {
@@ -56,10 +57,12 @@ class FakeDevice final : public Device {
   }
 
   void dispatch(const Pipeline&, Dimensions blocks, std::span<const std::byte> arguments) override {
-    dispatches.push_back({blocks, {arguments.begin(), arguments.end()}});
+    dispatches.push_back(
+        {blocks, {arguments.begin(), arguments.end()}, std::exchange(mayOverlap_, false)});
     clock += nanosecondsPerBlock * blocks[0] * blocks[1] * blocks[2];
   }
 
+  void allowOverlap() override { mayOverlap_ = true; }
   void copy(Region, Region, Rows) override { ++copies; }
   void fill(Region to, uint8_t value, Rows rows) override {
     if (value == 0) zeroed[to.address()] = rows.width;
@@ -126,6 +129,7 @@ class FakeDevice final : public Device {
   };
 
   int64_t batchStart_ = 0;
+  bool mayOverlap_ = false;
 };
 
 struct FakeAdapter final : Adapter {

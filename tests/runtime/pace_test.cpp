@@ -155,8 +155,8 @@ TEST_F(PaceTest, CountsLaunchesAndTheTimeInAndBetweenBatches) {
     context->finish();
   }
   context.reset();
-  EXPECT_EQ(statistics.toJson("fake", "a \"GPU\"\n"),
-            R"({"backend": "fake", "device": "a \"GPU\"", "launches": 4, )"
+  EXPECT_EQ(statistics.toJson("fake", "a \"GPU\"\n", 3),
+            R"({"backend": "fake", "device": "a \"GPU\"", "launches": 4, "pipelines_built": 3, )"
             "\"busy_seconds\": 0.060000000, \"elapsed_seconds\": 0.560000000}\n");
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/core/queue.h"
 
 #include <future>
+#include <set>
 
 #include "fake_device.h"
 
@@ -92,6 +93,56 @@ TEST_F(QueueTest, ReleasesWaitersWhenTheDeviceIsLostBeforeAHostFunction) {
   const Ticket ticket = queue.enqueueHostFunction([&] { seen = queue.failure(); });
   EXPECT_EQ(outcomeOf([&] { queue.wait(ticket); }).code, cudaErrorLaunchFailure);
   EXPECT_EQ(seen, cudaErrorLaunchFailure);
+}
+
+TEST_F(QueueTest, KeepsTimedWorkInTheBatchOfItsTimestamps) {
+  queue.stop();
+  queue.enqueue([](Device& target) { target.timestamp(); }, Start::WithWork);
+  addCopy(Start::IfIdle);
+  EXPECT_EQ(device.batches, 0);
+}
+
+TEST_F(QueueTest, GrowsBatchesWithTheWorkInFlight) {
+  queue.stop();
+  adapter.info.maxCommandsPerBatch = 100;
+  std::set<Ticket> ends;
+  for (int i = 0; i < 228; ++i) {
+    addCopy();
+    ends.insert(device.submitted);
+  }
+  EXPECT_EQ(ends, (std::set<Ticket>{0, 16, 32, 64, 128, 228}));
+}
+
+struct CadenceTest : testing::Test {
+  /// Issues a command before each of the gaps, in microseconds, and then waits.
+  std::vector<Outlook> round(std::initializer_list<int> gaps) {
+    std::vector<Outlook> outlooks;
+    for (const int gap : gaps) {
+      outlooks.push_back(cadence.addCommand(now));
+      now += std::chrono::microseconds(gap);
+    }
+    cadence.addWait(now);
+    now += std::chrono::seconds(1);
+    return outlooks;
+  }
+
+  Cadence cadence;
+  Cadence::Time now;
+};
+
+TEST_F(CadenceTest, LearnsWhereALoopPausesAndForgetsIt) {
+  using enum Outlook;
+  EXPECT_EQ(round({1, 100, 1}), (std::vector{Unknown, Unknown, Unknown}));
+  for (int i = 0; i < 2; ++i) round({1, 100, 1});
+  EXPECT_EQ(round({1, 100, 1}), (std::vector{GoesOn, Pauses, GoesOn}));
+  for (int i = 0; i < 16; ++i) round({1, 1, 1});
+  EXPECT_EQ(round({1, 1, 1}), (std::vector{GoesOn, GoesOn, GoesOn}));
+}
+
+TEST_F(CadenceTest, OnePauseIsNoHabit) {
+  for (int i = 0; i < 3; ++i) round({1});
+  round({100});
+  EXPECT_EQ(round({1}), std::vector{Outlook::Unknown});
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // What test_runtime.py and test_metal.py run: the first argument names a scenario.
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <map>
 #include <random>
@@ -259,6 +260,70 @@ void randomTransfers() {
   showStatus();
 }
 
+/// Copies that take several pieces and threads: one odd row, many short rows, and a few long ones.
+void largeTransfers() {
+  constexpr size_t bytes = 6 << 20;
+  std::vector<unsigned char> source(bytes);
+  std::generate(source.begin(), source.end(), std::minstd_rand(1));
+  char* onDevice = nullptr;
+  cudaMalloc(&onDevice, bytes);
+  int wrong = 0;
+  for (const size_t width : {bytes - 21, size_t{1001}, size_t{700'001}}) {
+    const size_t pitch = width + 7, height = (bytes - 3) / (pitch + 5);
+    std::vector<unsigned char> seen(bytes), expected(bytes);
+    cudaMemcpy2D(onDevice + 3, pitch + 5, source.data(), pitch, width, height, cudaMemcpyDefault);
+    cudaMemcpy2D(seen.data(), width + 1, onDevice + 3, pitch + 5, width, height, cudaMemcpyDefault);
+    for (size_t row = 0; row < height; ++row)
+      memcpy(&expected[row * (width + 1)], &source[row * pitch], width);
+    wrong += seen != expected;
+  }
+  printf("%d wrong ", wrong);
+  showStatus();
+}
+
+/// Each stream counts for itself, and every so often takes over the next one's count.
+void interleavedStreams() {
+  constexpr int count = 3;
+  cudaStream_t streams[count];
+  cudaEvent_t events[count];
+  double* values[count];
+  for (int i = 0; i < count; ++i) {
+    cudaStreamCreate(&streams[i]);
+    cudaEventCreateWithFlags(&events[i], cudaEventDisableTiming);
+    values[i] = zeroOnDevice<double>();
+  }
+  for (int round = 0; round < 20; ++round) {
+    for (int i = 0; i < 3 * count; ++i)
+      store<<<1, 1, 0, streams[i % count]>>>(values[(i + round) % count], 1);
+    for (int i = 0; i < count; ++i) cudaEventRecord(events[i], streams[i]);
+    for (int i = 0; i < count; ++i) cudaStreamWaitEvent(streams[i], events[(i + 1) % count]);
+  }
+  for (double* value : values) {
+    double result = 0;
+    cudaMemcpy(&result, value, sizeof result, cudaMemcpyDeviceToHost);
+    printf("%g ", result);
+  }
+  showStatus();
+}
+
+void timeline() {
+  std::vector<int> counts(1 << 19);
+  const size_t bytes = counts.size() * sizeof(int);
+  int* onDevice = nullptr;
+  cudaStream_t stream;
+  cudaMalloc(&onDevice, bytes);
+  cudaStreamCreate(&stream);
+  cudaMemcpy(onDevice, counts.data(), bytes, cudaMemcpyHostToDevice);
+  cudaMemsetAsync(onDevice, 0, 64, stream);
+  for (int i = 0; i < 2; ++i) countBlocks<<<dim3(3, 2), 32, 16, stream>>>(onDevice);
+  cudaMemcpy(counts.data(), onDevice, 24, cudaMemcpyDeviceToHost);
+}
+
+void timelineCutShort() {
+  timeline();
+  _Exit(0);
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
@@ -279,6 +344,10 @@ int main(int count, char** arguments) {
       {"exit-while-busy", exitWhileBusy},
       {"exit-while-stuck", exitWhileStuck},
       {"random-transfers", randomTransfers},
+      {"large-transfers", largeTransfers},
+      {"interleaved-streams", interleavedStreams},
+      {"timeline", timeline},
+      {"timeline-cut-short", timelineCutShort},
   };
   scenarios.at(count > 1 ? arguments[1] : "")();
 }

@@ -20,6 +20,30 @@ def test_random_transfers(program, backend, run_on):
     assert run_on(backend, program, "random-transfers").stdout == "0 wrong cudaSuccess\n"
 
 
+@pytest.mark.parametrize("backend", [*harness.TEST_BACKENDS, harness.HARDWARE])
+def test_large_transfers(program, backend, run_on):
+    assert run_on(backend, program, "large-transfers").stdout == "0 wrong cudaSuccess\n"
+
+
+@pytest.mark.parametrize("backend", [*harness.TEST_BACKENDS, harness.HARDWARE])
+def test_interleaved_streams(program, backend, run_on):
+    assert run_on(backend, program, "interleaved-streams").stdout == "60 60 60 cudaSuccess\n"
+
+
+def test_a_second_start_builds_no_pipeline(program, run_on, tmp_path):
+    path = tmp_path / "statistics.json"
+    env = {"SMELT_STATISTICS": path, "SMELT_CACHE_DIR": tmp_path}
+    built = []
+    for _ in range(2):
+        run_on(harness.HARDWARE, program, "growing-blocks", env=env)
+        statistics = json.loads(path.read_text())
+        built.append(statistics["pipelines_built"])
+    if statistics["backend"] == "metal":
+        pytest.skip("Metal keeps its own cache, and does not tell what it finds there")
+    assert built[0] >= 4
+    assert built[1] == 0
+
+
 def test_cpu_threads_are_the_multiprocessors(program, run_on):
     result = run_on("cpu", program, "properties", env={"SMELT_CPU_THREADS": 3})
     assert result.stdout.split()[:3] == ["12020", "7.0", "3"]

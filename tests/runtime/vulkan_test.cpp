@@ -1,9 +1,13 @@
 // The parts of the Vulkan backend that need no driver.
 #include <algorithm>
+#include <filesystem>
 
 #include "fake_device.h"
+#include "runtime/backend/pipeline_count.h"
 #include "runtime/backend/row_plan.h"
 #include "runtime/backend/vulkan/capabilities.h"
+#include "runtime/backend/vulkan/pipelines.h"
+#include "runtime/backend/vulkan/row_kernel.h"
 #include "runtime/backend/vulkan/spirv_words.h"
 #include "runtime/support/arithmetic.h"
 #include "runtime/support/features.h"
@@ -285,6 +289,78 @@ TEST(RowKernelTest, CoversHugeRowsInDispatchesThatAnyDeviceTakes) {
     }
     EXPECT_EQ(covered, rows.width * rows.count);
   }
+}
+
+/// A driver that counts what it compiles. Unlike software Vulkan, it fills a pipeline cache: with
+/// its own edition and the pipeline's constants.
+struct CountingDriver {
+  static inline int compilations = 0;
+  static inline char edition = 'a';
+  static inline std::string cache;
+
+  static VkResult createCache(VkDevice, const VkPipelineCacheCreateInfo* info,
+                              const VkAllocationCallbacks*, VkPipelineCache*) {
+    const auto* bytes = static_cast<const char*>(info->pInitialData);
+    cache.assign(bytes, bytes + info->initialDataSize);
+    return VK_SUCCESS;
+  }
+
+  static VkResult readCache(VkDevice, VkPipelineCache, size_t* size, void* bytes) {
+    *size = cache.size();
+    if (bytes) cache.copy(static_cast<char*>(bytes), cache.size());
+    return VK_SUCCESS;
+  }
+
+  static VkResult createPipeline(VkDevice, VkPipelineCache, uint32_t,
+                                 const VkComputePipelineCreateInfo* info,
+                                 const VkAllocationCallbacks*, VkPipeline*) {
+    const VkSpecializationInfo& constants = *info->stage.pSpecializationInfo;
+    std::string entry(sizeof(VkPipelineCacheHeaderVersionOne), edition);
+    entry.append(static_cast<const char*>(constants.pData), constants.dataSize);
+    const bool isHit = std::exchange(cache, entry) == entry;
+    compilations += isHit ? 0 : 1;
+    static_cast<const VkPipelineCreationFeedbackCreateInfo*>(info->pNext)
+        ->pPipelineCreationFeedback->flags =
+        VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT |
+        (isHit ? VK_PIPELINE_CREATION_FEEDBACK_APPLICATION_PIPELINE_CACHE_HIT_BIT : 0);
+    return VK_SUCCESS;
+  }
+
+  /// Runs a program that uses these block sizes. Returns how many pipelines were compiled.
+  static int start(std::initializer_list<uint32_t> blockSizes) {
+    PhysicalDevice gpu = gpuOf(nvidia);
+    gpu.extensions = {{VK_EXT_PIPELINE_CREATION_FEEDBACK_EXTENSION_NAME, 1}};
+    LogicalDevice device(gpu, VK_NULL_HANDLE,
+                         [](VkDevice, const char*) { return PFN_vkVoidFunction(); });
+    device.vkDestroyDevice = [](auto...) {};
+    device.vkCreatePipelineLayout = [](auto...) { return VK_SUCCESS; };
+    device.vkCreateShaderModule = [](auto...) { return VK_SUCCESS; };
+    device.vkCreatePipelineCache = createCache;
+    device.vkGetPipelineCacheData = readCache;
+    device.vkCreateComputePipelines = createPipeline;
+    const Capabilities capabilities = assess(gpu, {});
+    PipelineBuilder builder(device, capabilities);
+    const image::Kernel kernel = rowKernel(4, true);
+    pipelinesBuilt = compilations = 0;
+    for (const uint32_t threads : blockSizes)
+      builder.build({.kernel = &kernel, .code = kernel.forms.data(), .block = {threads, 1, 1}});
+    EXPECT_EQ(pipelinesBuilt, compilations);
+    return compilations;
+  }
+};
+
+TEST(PipelineCacheTest, ASecondStartBuildsNothing) {
+  std::string folder = testing::TempDir() + "pipelinesXXXXXX";
+  setenv("SMELT_CACHE_DIR", mkdtemp(folder.data()), 1);
+  EXPECT_EQ(CountingDriver::start({32, 64}), 2);
+  EXPECT_EQ(CountingDriver::start({32, 64}), 0);
+  EXPECT_EQ(CountingDriver::start({64, 96}), 1);
+  // An entry that the driver declines is replaced.
+  ++CountingDriver::edition;
+  EXPECT_EQ(CountingDriver::start({32}), 1);
+  EXPECT_EQ(CountingDriver::start({32}), 0);
+  unsetenv("SMELT_CACHE_DIR");
+  std::filesystem::remove_all(folder);
 }
 
 }  // namespace

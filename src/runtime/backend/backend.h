@@ -164,6 +164,9 @@ class Device {
   // These add a command to the open batch. Each command sees the effects of all before it.
   virtual void dispatch(const Pipeline& pipeline, Dimensions blocks,
                         std::span<const std::byte> arguments) = 0;
+  /// The next command, a dispatch, need not wait for those since the last that this did not
+  /// precede.
+  virtual void allowOverlap() {}
   /// The regions do not overlap.
   virtual void copy(Region to, Region from, Rows rows) = 0;
   virtual void fill(Region to, uint8_t value, Rows rows) = 0;

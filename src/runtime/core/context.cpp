@@ -62,7 +62,10 @@ void Context::destroyStream(cudaStream_t handle) {
 
 std::shared_ptr<Stream> Context::stream(cudaStream_t handle) {
   captures_.checkDirectUse(handle);
-  return anyStream(handle);
+  std::shared_ptr<Stream> stream = anyStream(handle);
+  // Even a call that runs nothing in the default stream orders the others.
+  if (stream == defaultStream_) queue_.separate();
+  return stream;
 }
 
 std::shared_ptr<Stream> Context::anyStream(cudaStream_t handle) const {
@@ -82,9 +85,8 @@ void Context::record(Event& event, Stream& stream) {
   Event::Recording recording{.ticket = queue_.last()};
   if (event.isTimed()) {
     recording.time = std::make_shared<std::unique_ptr<Timestamp>>();
-    // Lazily, so that it shares a batch with the work that it times.
     recording.ticket = queue_.enqueue(
-        [time = recording.time](Device& device) { *time = device.timestamp(); }, Start::Lazily);
+        [time = recording.time](Device& device) { *time = device.timestamp(); }, Start::WithWork);
   }
   stream.include(recording.ticket);
   event.setRecording(std::move(recording));

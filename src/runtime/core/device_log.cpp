@@ -23,6 +23,16 @@ void printRecords(std::span<const std::byte> records) {
   std::fflush(stdout);
 }
 
+/// In one load, since each may take a microsecond to cross a bus.
+image::LogHeader loadWhole(const volatile image::LogHeader& header) {
+  using Words = uint32_t __attribute__((vector_size(sizeof(image::LogHeader))));
+  struct [[gnu::packed, gnu::may_alias]] Unaligned {
+    Words words;
+  };
+  const Words words = reinterpret_cast<const volatile Unaligned&>(header).words;
+  return {.fault = words[0], .used = words[1], .capacity = words[2], .dropped = words[3]};
+}
+
 }  // namespace
 
 void DeviceLog::setCapacity(uint64_t bytes) {
@@ -44,7 +54,9 @@ uint64_t DeviceLog::address() {
 
 void DeviceLog::drain() {
   const volatile image::LogHeader* header = header_;
-  if (!header || (header->used == 0 && header->fault == 0 && header->dropped == 0)) return;
+  if (!header) return;
+  const image::LogHeader seen = loadWhole(*header);
+  if (seen.used == 0 && seen.fault == 0 && seen.dropped == 0) return;
   queue_.whilePaused([this] { takeRecords(); });
 }
 

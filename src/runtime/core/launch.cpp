@@ -64,6 +64,8 @@ void dispatchGrid(Context& context, Stream& stream, Function& function, const La
   std::ranges::copy(shape.grid, header.gridDim);
   const Start start =
       blocks >= threadsWorthABatch / recipe.threads() ? Start::IfIdle : Start::Lazily;
+  // Launches share the workspace's slots.
+  const uint32_t overlapping = workspace.block ? 0 : stream.number();
 
   for (GridSlicer slicer(part.size, context.info().maxBlocksPerDispatch); !slicer.isDone();) {
     const Slice slice = slicer.take(std::min(workspace.maxBlocks, blocksWithinTimeLimit(*variant)));
@@ -85,7 +87,7 @@ void dispatchGrid(Context& context, Stream& stream, Function& function, const La
     stream.include(context.queue().enqueue(
         [variant, size = slice.size, block = std::move(block), inMemory, kept = workspace.block,
          gridState](Device& device) { device.dispatch(*variant->pipeline, size, block); },
-        start, {variant->pace.get(), blocksIn(slice.size), 0, activity}));
+        start, {variant->pace.get(), blocksIn(slice.size), 0, activity, overlapping}));
   }
 }
 

@@ -54,6 +54,8 @@ struct Load {
   uint64_t blocks = 0;
   uint64_t bytes = 0;                  ///< For a copy or a fill.
   std::shared_ptr<Activity> activity;  ///< What it is a part of, if that is traced.
+  /// Stream::number, for a launch that may run beside those of other streams; otherwise 0.
+  uint32_t stream = 0;
 
   double seconds() const;
 };

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <utility>
 
+#include "runtime/backend/pipeline_count.h"
 #include "runtime/support/failure.h"
 #include "runtime/support/settings.h"
 
@@ -45,7 +46,8 @@ void Profile::finish() {
   }
   if (statisticsPath_.empty()) return;
   std::ofstream file(statisticsPath_);
-  if (!(file << statistics_.toJson(adapter_.backend, adapter_.info.name) << std::flush)) {
+  if (!(file << statistics_.toJson(adapter_.backend, adapter_.info.name, pipelinesBuilt)
+             << std::flush)) {
     warn("SMELT_STATISTICS is '" + statisticsPath_.string() + "', which cannot be written");
   }
 }

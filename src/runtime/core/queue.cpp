@@ -19,6 +19,9 @@ constexpr int ticksBeforeSleep = 50;
 /// An idle device is not kept waiting for more commands than this.
 constexpr uint32_t commandsWorthABatch = 16;
 
+/// A program that gets this far ahead of a host function waits for it, as CUDA's do.
+constexpr size_t maxHeldEntries = 8192;
+
 thread_local bool inHostFunction = false;
 
 }  // namespace
@@ -57,23 +60,27 @@ void Queue::unattended(const std::function<void()>& action) {
 }
 
 Ticket Queue::enqueue(Command command, Start start, Load load) {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
+  released_.wait(lock, [&] { return held_.size() < maxHeldEntries; });
   return guarded([&] {
     Entry entry{.ticket = ++last_, .command = std::move(command), .load = std::move(load)};
+    entry.overlaps = overlap_.admits(entry.load.stream) && !meter_.isTracing();
+    const Outlook outlook = cadence_.addCommand(std::chrono::steady_clock::now());
     if (!held_.empty()) {
       held_.push_back(std::move(entry));
       return last();
     }
+    isOpenBatchTimed_ |= start == Start::WithWork;
     record(std::move(entry));
-    const bool isWorthIt = start == Start::IfIdle || openCommands_ >= commandsWorthABatch;
-    if (start == Start::Now || (isWorthIt && isDeviceIdle())) submit();
+    if (isWorthSubmitting(start, outlook)) submit();
     if (openCommands_ > 0) wakeWorker();
     return last();
   });
 }
 
 Ticket Queue::enqueueHostFunction(HostFunction function) {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
+  released_.wait(lock, [&] { return held_.size() < maxHeldEntries; });
   return guarded([&] {
     submit();
     held_.push_back({.ticket = ++last_, .function = std::move(function)});
@@ -86,6 +93,7 @@ Ticket Queue::enqueueHostFunction(HostFunction function) {
 bool Queue::isComplete(Ticket ticket) {
   const std::scoped_lock lock(mutex_);
   return guarded([&] {
+    noteWaitFor(ticket);
     if (ticket <= completed_) return true;
     if (isHeld(ticket)) return false;
     if (ticket > submitted_) submit();
@@ -98,17 +106,22 @@ void Queue::wait(Ticket ticket) {
   std::unique_lock lock(mutex_);
   released_.wait(lock, [&] { return !isHeld(ticket); });
   guarded([&] {
+    noteWaitFor(ticket);
     if (ticket <= completed_) return;
     if (ticket > submitted_) submit();
     // A device completes whole batches. Vulkan's validation layers lose track of a wait for a
     // value that no batch signals.
     const auto batch = std::ranges::lower_bound(batchesInFlight_, ticket);
     const Ticket end = batch != batchesInFlight_.end() ? *batch : ticket;
-    lock.unlock();
-    await(end);
-    if (!meter_.isTracing()) return;
-    lock.lock();
-    retire();  // The program may crash next.
+    // Earlier batches are retired while the device is busy, and the last after the next has begun.
+    for (Ticket next = 0; next != end;) {
+      next = batchesInFlight_.empty() ? end : std::min(end, batchesInFlight_.front());
+      lock.unlock();
+      await(next);
+      if (next == end && !meter_.isTracing()) return;
+      lock.lock();
+      retire();
+    }
   });
 }
 
@@ -137,11 +150,28 @@ void Queue::fail(cudaError_t code) {
 
 bool Queue::isInHostFunction() { return inHostFunction; }
 
-bool Queue::isDeviceIdle() { return submitted_ <= completed_ || submitted_ <= device_.completed(); }
+uint64_t Queue::commandsInFlight() {
+  return submitted_ <= completed_ ? 0 : submitted_ - device_.completed();
+}
+
+bool Queue::isWorthSubmitting(Start start, Outlook outlook) {
+  if (start == Start::Now) return true;
+  if (start == Start::WithWork) return false;
+  // The device takes longer over a command than the host does, so it stays busy while a batch
+  // gathers that is as large as what it has.
+  if (openCommands_ >= commandsWorthABatch) return openCommands_ >= commandsInFlight();
+  const bool isUrgent = start == Start::IfIdle && outlook != Outlook::GoesOn && !isOpenBatchTimed_;
+  return (isUrgent || outlook == Outlook::Pauses) && commandsInFlight() == 0;
+}
+
+void Queue::noteWaitFor(Ticket ticket) {
+  if (ticket == last_) cadence_.addWait(std::chrono::steady_clock::now());
+}
 
 void Queue::record(Entry entry) {
   if (meter_.isTooFullFor(entry.load)) submit();
   meter_.add(entry.load);
+  if (entry.overlaps) device_.allowOverlap();
   entry.command(device_);
   meter_.mark(entry.load);
   recorded_.push_back(std::move(entry));
@@ -152,6 +182,7 @@ void Queue::record(Entry entry) {
 void Queue::submit() {
   if (openCommands_ == 0) return;
   openCommands_ = 0;
+  isOpenBatchTimed_ = false;
   meter_.close(recorded_.back().ticket);
   device_.submit(recorded_.back().ticket);
   submitted_ = recorded_.back().ticket;
@@ -210,8 +241,15 @@ void Queue::work() {
     const Ticket seen = last_;
     workArrived_.wait_for(lock, tick);
     quietTicks = seen == last_ ? quietTicks + 1 : 0;
-    if (std::chrono::steady_clock::now() - openedAt_ >= tick / 2) unattended([&] { submit(); });
+    unattended([&] { submitUnattended(quietTicks > 0); });
   }
+}
+
+/// A batch that is still growing is left open while the device has another to go on with.
+void Queue::submitUnattended(bool isProgramQuiet) {
+  if (openCommands_ == 0 || std::chrono::steady_clock::now() - openedAt_ < tick / 2) return;
+  retire();
+  if (isProgramQuiet || batchesInFlight_.size() <= 1) submit();
 }
 
 void Queue::runHostFunction(std::unique_lock<std::mutex>& lock) {

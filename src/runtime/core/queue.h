@@ -11,6 +11,8 @@
 
 #include "runtime/backend/backend.h"
 #include "runtime/core/batch_meter.h"
+#include "runtime/core/cadence.h"
+#include "runtime/core/overlap.h"
 
 namespace smelt::runtime {
 
@@ -20,11 +22,16 @@ using Command = std::function<void(Device&)>;
 /// Runs even if the device has failed. It must not throw.
 using HostFunction = std::function<void()>;
 
-/// When a command is submitted. A batch costs as much as ten small commands, so those wait for
-/// company: until the program waits, or for a tenth of a millisecond or so.
-enum class Start : uint8_t { Lazily, IfIdle, Now };
+/// When a command is submitted. A batch costs as much as several small commands, so those wait for
+/// company: until the program waits or is likely to pause, or for a tenth of a millisecond or so.
+enum class Start : uint8_t {
+  WithWork,  ///< A timestamp. The cost of a new batch is kept out of the work that it times.
+  Lazily,
+  IfIdle,  ///< Unless the program is known to go on at once.
+  Now,
+};
 
-/// Runs the work of all streams in the order in which it was issued, which satisfies every
+/// Starts the work of all streams in the order in which it was issued, which satisfies every
 /// dependency that CUDA can express. Gathers commands into batches, and remembers the device's
 /// first failure, which all later calls throw.
 class Queue {
@@ -37,6 +44,8 @@ class Queue {
   Ticket enqueue(Command command, Start start, Load load = {});
   /// Later work is held back until the function, which runs on another thread, has returned.
   Ticket enqueueHostFunction(HostFunction function);
+  /// The next command waits for all before it, whichever stream it is in.
+  void separate() { overlap_.separate(); }
 
   Ticket last() const { return last_; }
   /// Also submits the ticket's batch, so that polling ends.
@@ -62,6 +71,7 @@ class Queue {
     Ticket ticket = 0;
     Command command;
     Load load;
+    bool overlaps = false;
     HostFunction function;
   };
 
@@ -69,7 +79,10 @@ class Queue {
   auto guarded(const Action& action);
   void unattended(const std::function<void()>& action);
   bool isHeld(Ticket ticket) const { return !held_.empty() && held_.front().ticket <= ticket; }
-  bool isDeviceIdle();
+  uint64_t commandsInFlight();
+  bool isWorthSubmitting(Start start, Outlook outlook);
+  void noteWaitFor(Ticket ticket);
+  void submitUnattended(bool isProgramQuiet);
   void record(Entry entry);
   void submit();
   void retire();
@@ -88,7 +101,10 @@ class Queue {
   std::deque<Entry> recorded_;
   std::deque<Ticket> batchesInFlight_;
   BatchMeter meter_;
+  Cadence cadence_;
+  Overlap overlap_;
   uint32_t openCommands_ = 0;
+  bool isOpenBatchTimed_ = false;
   std::chrono::steady_clock::time_point openedAt_;
   Ticket submitted_ = 0;
   Ticket completed_ = 0;

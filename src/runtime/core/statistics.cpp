@@ -15,13 +15,14 @@ void Statistics::addBatch(int64_t start, int64_t end) {
   lastEnd_ = end;
 }
 
-std::string Statistics::toJson(const std::string& backend, const std::string& device) const {
+std::string Statistics::toJson(const std::string& backend, const std::string& device,
+                               uint64_t pipelines) const {
   const std::scoped_lock lock(mutex_);
   std::ostringstream json;
   json.imbue(std::locale::classic());
   json << std::fixed << std::setprecision(9) << "{\"backend\": " << jsonString(backend)
        << ", \"device\": " << jsonString(device) << ", \"launches\": " << launches_
-       << ", \"busy_seconds\": " << busy_ * 1e-9
+       << ", \"pipelines_built\": " << pipelines << ", \"busy_seconds\": " << busy_ * 1e-9
        << ", \"elapsed_seconds\": " << (busy_ + idle_) * 1e-9 << "}\n";
   return json.str();
 }

@@ -14,7 +14,8 @@ class Statistics {
   /// In nanoseconds of the device's clock, and in order.
   void addBatch(int64_t start, int64_t end);
 
-  std::string toJson(const std::string& backend, const std::string& device) const;
+  std::string toJson(const std::string& backend, const std::string& device,
+                     uint64_t pipelines) const;
 
  private:
   std::atomic<uint64_t> launches_ = 0;

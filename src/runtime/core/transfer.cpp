@@ -10,15 +10,15 @@
 namespace smelt::runtime {
 namespace {
 
-/// Ordinary host memory passes through pinned blocks of this size, so that the host fills or
-/// empties one while the device copies the others.
-constexpr uint64_t pieceBytes = mebibyte;
-constexpr size_t piecesInFlight = 4;
+// Ordinary host memory passes through pinned blocks, so that each thread fills or empties one
+// while the device copies others. An upload waits for the device only when it is this far ahead.
+constexpr uint64_t uploadBytesInFlight = 4 * mebibyte;
+constexpr size_t downloadPiecesInFlight = 2;
+
+bool isLarge(Rows rows) { return rows.width * rows.count > mebibyte; }
 
 /// Smaller work is not worth a batch of its own.
-Start startFor(Rows rows) {
-  return rows.width * rows.count > pieceBytes ? Start::IfIdle : Start::Lazily;
-}
+Start startFor(Rows rows) { return isLarge(rows) ? Start::IfIdle : Start::Lazily; }
 
 uint64_t spanOf(uint64_t pitch, Rows rows) {
   uint64_t span = 0;
@@ -35,16 +35,20 @@ bool mayOverlap(Region first, Region second, Rows rows) {
 
 Region packed(const Block& block, Rows rows) { return {block->buffer, block->offset, rows.width}; }
 
-/// Calls `visit(row, column, piece)` to cover `rows`.
-void forEachPiece(Rows rows, const auto& visit) {
-  const uint64_t rowsPerPiece = std::max<uint64_t>(1, pieceBytes / rows.width);
-  for (uint64_t row = 0; row < rows.count; row += rowsPerPiece) {
-    for (uint64_t column = 0; column < rows.width; column += pieceBytes) {
-      visit(row, column,
-            Rows{std::min(pieceBytes, rows.width - column),
-                 std::min(rowsPerPiece, rows.count - row)});
-    }
+void copyInHostMemory(std::byte* to, uint64_t toPitch, const std::byte* from, uint64_t fromPitch,
+                      Rows rows) {
+  if (!isLarge(rows) ||
+      (to < from + spanOf(fromPitch, rows) && from < to + spanOf(toPitch, rows))) {
+    copyRows(to, toPitch, from, fromPitch, rows.width, rows.count);
+    return;
   }
+  Pieces pieces(rows);
+  pieces.shareOut([&] {
+    while (const std::optional<Piece> piece = pieces.take()) {
+      copyRows(to + piece->offsetIn(toPitch), toPitch, from + piece->offsetIn(fromPitch), fromPitch,
+               piece->rows.width, piece->rows.count);
+    }
+  });
 }
 
 void checkKind(cudaMemcpyKind kind) {
@@ -124,7 +128,9 @@ Location Transfer::locate(Place place, Rows rows, Side side) const {
 }
 
 void Transfer::nameActivity(const char* name) {
-  if (context_.trace()) activity_ = std::make_shared<Activity>(Activity{name, stream_.number()});
+  // The runtime makes its own copies in streams that are neither numbered nor the default one.
+  if (!context_.trace() || (stream_.number() == 0 && !stream_.isBlocking())) return;
+  activity_ = std::make_shared<Activity>(Activity{name, stream_.number()});
 }
 
 void Transfer::copyBetweenBuffers(Region to, Region from, Rows rows) {
@@ -140,7 +146,7 @@ void Transfer::copyBetweenBuffers(Region to, Region from, Rows rows) {
 void Transfer::copyOnHost(const Location& to, const Location& from, Rows rows) {
   context_.wait(context_.queue().last());
   const int64_t start = activity_ ? steadyNanoseconds() : 0;
-  copyRows(to.host, to.region.pitch, from.host, from.region.pitch, rows.width, rows.count);
+  copyInHostMemory(to.host, to.region.pitch, from.host, from.region.pitch, rows);
   if (activity_) {
     const int64_t end = steadyNanoseconds();
     context_.trace()->addFromHost({activity_, rows.width * rows.count, start, end});
@@ -155,24 +161,28 @@ void Transfer::upload(Region to, const Location& from, Rows rows) {
   } else if (blocking_ == Blocking::Yes) {
     context_.wait(stream_.lastNoticeable());
   }
-  const bool isLarge = rows.width * rows.count > pieceBytes;
-  if (to.host() && (isLarge || queue.isComplete(queue.last()))) {
+  if (to.host() && (isLarge(rows) || queue.isComplete(queue.last()))) {
     copyOnHost({.region = to, .host = to.host()}, from, rows);
     return;
   }
-  std::deque<Ticket> inFlight;
-  forEachPiece(rows, [&](uint64_t row, uint64_t column, Rows piece) {
-    if (inFlight.size() == piecesInFlight) {
-      context_.wait(inFlight.front());
-      inFlight.pop_front();
-    }
-    const Block block = context_.memory().hostHeap().allocate(piece.width * piece.count);
-    copyRows(block->host(), piece.width, from.host + row * from.region.pitch + column,
-             from.region.pitch, piece.width, piece.count);
-    inFlight.push_back(enqueueCopy(to.advanced(row * to.pitch + column), packed(block, piece),
-                                   piece, isLarge ? Start::Now : startFor(piece), block));
-  });
-  stream_.include(inFlight.back(), /*isNoticeable=*/false);
+  Pieces pieces(rows);
+  const Start start = rows.width * rows.count > pieces.largestBytes() ? Start::Now : Start::Lazily;
+  pieces.shareOut([&] { uploadPieces(to, from, pieces, start); });
+}
+
+void Transfer::uploadPieces(Region to, const Location& from, Pieces& pieces, Start start) {
+  std::vector<Ticket> tickets;
+  const size_t inFlight = uploadBytesInFlight / pieces.largestBytes();
+  while (const std::optional<Piece> piece = pieces.take()) {
+    if (tickets.size() >= inFlight) context_.wait(tickets[tickets.size() - inFlight]);
+    const Rows rows = piece->rows;
+    const Block block = context_.memory().hostHeap().allocate(rows.width * rows.count);
+    copyRows(block->host(), rows.width, from.host + piece->offsetIn(from.region.pitch),
+             from.region.pitch, rows.width, rows.count);
+    tickets.push_back(enqueueCopy(to.advanced(piece->offsetIn(to.pitch)), packed(block, rows), rows,
+                                  start, block));
+    stream_.include(tickets.back(), /*isNoticeable=*/false);
+  }
 }
 
 void Transfer::download(const Location& to, Region from, Rows rows) {
@@ -180,27 +190,34 @@ void Transfer::download(const Location& to, Region from, Rows rows) {
     copyOnHost(to, {.region = from, .host = from.host()}, rows);
     return;
   }
-  struct Piece {
+  // So that one thread waits for earlier work, and not several.
+  if (isLarge(rows)) context_.wait(context_.queue().last());
+  Pieces pieces(rows);
+  pieces.shareOut([&] { downloadPieces(to, from, pieces); });
+}
+
+void Transfer::downloadPieces(const Location& to, Region from, Pieces& pieces) {
+  struct Staged {
     Ticket ticket;
     Block block;
-    std::byte* target;
-    Rows rows;
+    Piece piece;
   };
-  std::deque<Piece> inFlight;
+  std::deque<Staged> inFlight;
   const auto finishOldest = [&] {
-    const Piece& piece = inFlight.front();
-    context_.wait(piece.ticket);
-    copyRows(piece.target, to.region.pitch, piece.block->host(), piece.rows.width, piece.rows.width,
-             piece.rows.count);
+    const auto& [ticket, block, piece] = inFlight.front();
+    context_.wait(ticket);
+    copyRows(to.host + piece.offsetIn(to.region.pitch), to.region.pitch, block->host(),
+             piece.rows.width, piece.rows.width, piece.rows.count);
     inFlight.pop_front();
   };
-  forEachPiece(rows, [&](uint64_t row, uint64_t column, Rows piece) {
-    if (inFlight.size() == piecesInFlight) finishOldest();
-    const Block block = context_.memory().hostHeap().allocate(piece.width * piece.count);
+  while (const std::optional<Piece> piece = pieces.take()) {
+    if (inFlight.size() == downloadPiecesInFlight) finishOldest();
+    const Rows rows = piece->rows;
+    const Block block = context_.memory().hostHeap().allocate(rows.width * rows.count);
     const Ticket ticket = enqueueCopy(
-        packed(block, piece), from.advanced(row * from.pitch + column), piece, Start::Now, block);
-    inFlight.push_back({ticket, block, to.host + row * to.region.pitch + column, piece});
-  });
+        packed(block, rows), from.advanced(piece->offsetIn(from.pitch)), rows, Start::Now, block);
+    inFlight.push_back({ticket, block, *piece});
+  }
   while (!inFlight.empty()) finishOldest();
 }
 

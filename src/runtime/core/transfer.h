@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/core/context.h"
+#include "runtime/core/pieces.h"
 
 namespace smelt::runtime {
 
@@ -32,7 +33,9 @@ class Transfer {
   void copyBetweenBuffers(Region to, Region from, Rows rows);
   void copyOnHost(const Location& to, const Location& from, Rows rows);
   void upload(Region to, const Location& from, Rows rows);
+  void uploadPieces(Region to, const Location& from, Pieces& pieces, Start start);
   void download(const Location& to, Region from, Rows rows);
+  void downloadPieces(const Location& to, Region from, Pieces& pieces);
   Ticket enqueueCopy(Region to, Region from, Rows rows, Start start, Block kept = nullptr);
 
   Context& context_;

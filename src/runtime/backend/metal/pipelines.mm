@@ -1,5 +1,6 @@
 #include "runtime/backend/metal/pipelines.h"
 
+#include "runtime/backend/pipeline_count.h"
 #include "runtime/support/arithmetic.h"
 #include "runtime/support/failure.h"
 
@@ -61,6 +62,7 @@ Owned<id<MTLComputePipelineState>> buildState(id<MTLDevice> device, id<MTLFuncti
                                                  reflection:nullptr
                                                       error:&error]);
   if (!state) failToBuild(name, error);
+  ++pipelinesBuilt;
   return state;
 }
 

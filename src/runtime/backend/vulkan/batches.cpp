@@ -41,22 +41,29 @@ Batches::Batches(const LogicalDevice& device)
 
 VkCommandBuffer Batches::commands() {
   if (open_) return open_;
-  open_ = takeIdleBuffer();
-  const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-  check(device_.vkBeginCommandBuffer(open_, &info), "begin a command buffer");
+  open_ = spare_ ? std::exchange(spare_, VK_NULL_HANDLE) : beginBuffer();
+  // A submission sees all that was written before the signals that the host has seen.
+  if (!submitted_.empty() && submitted_.back().ticket <= completed()) allowOverlap();
   return open_;
 }
 
-VkCommandBuffer Batches::commandsFor(Work work) {
-  const Usage usage = usageOf(work);
-  barrier(usage.stage, usage.reads | usage.writes);
+VkCommandBuffer Batches::commandsFor(Work work, bool writesMappedMemory) {
+  commands();
+  const bool overlaps = std::exchange(mayOverlap_, false);
+  if (!overlaps || work != Work::Compute || lastWork_ != Work::Compute) {
+    const Usage usage = usageOf(work);
+    barrier(usage.stage, usage.reads | usage.writes);
+  }
+  hasWritesForHost_ |= writesMappedMemory;
   lastWork_ = work;
   return open_;
 }
 
 void Batches::submit(Ticket ticket) {
-  barrier(VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
+  commands();
+  if (std::exchange(hasWritesForHost_, false)) {
+    barrier(VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
+  }
   VkSemaphore timeline = timeline_.get();
   const VkTimelineSemaphoreSubmitInfo values{
       .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
@@ -68,6 +75,7 @@ void Batches::submit(Ticket ticket) {
                     .pSignalSemaphores = &timeline},
                    ticket);
   lastTicket_ = ticket;
+  spare_ = beginBuffer();
 }
 
 void Batches::interject(const VkSubmitInfo& other) {
@@ -103,6 +111,14 @@ void Batches::wait(Ticket ticket) const {
   completed();
 }
 
+VkCommandBuffer Batches::beginBuffer() {
+  VkCommandBuffer commands = takeIdleBuffer();
+  const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  check(device_.vkBeginCommandBuffer(commands, &info), "begin a command buffer");
+  return commands;
+}
+
 VkCommandBuffer Batches::takeIdleBuffer() {
   VkCommandBuffer commands = VK_NULL_HANDLE;
   if (!submitted_.empty() && submitted_.front().ticket <= completed()) {
@@ -125,8 +141,7 @@ void Batches::barrier(VkPipelineStageFlags stage, VkAccessFlags access) {
   const VkMemoryBarrier memory{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                .srcAccessMask = last.writes,
                                .dstAccessMask = access};
-  device_.vkCmdPipelineBarrier(commands(), last.stage, stage, 0, 1, &memory, 0, nullptr, 0,
-                               nullptr);
+  device_.vkCmdPipelineBarrier(open_, last.stage, stage, 0, 1, &memory, 0, nullptr, 0, nullptr);
 }
 
 }  // namespace smelt::runtime::vulkan

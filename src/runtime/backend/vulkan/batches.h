@@ -17,7 +17,9 @@ class Batches {
   /// The open command buffer.
   VkCommandBuffer commands();
   /// The same, once it has been told that work of this kind follows all earlier work.
-  VkCommandBuffer commandsFor(Work work);
+  VkCommandBuffer commandsFor(Work work, bool writesMappedMemory);
+  /// Leaves out the barrier before the next work, if it and the last are both dispatches.
+  void allowOverlap() { mayOverlap_ = true; }
 
   void submit(Ticket ticket);
   /// Submits the open batch's commands so far, and then `other`. The batch stays open.
@@ -32,6 +34,7 @@ class Batches {
   };
 
   VkCommandBuffer takeIdleBuffer();
+  VkCommandBuffer beginBuffer();
   void submitOpenBuffer(VkSubmitInfo info, Ticket idleAt);
   void barrier(VkPipelineStageFlags stage, VkAccessFlags access);
 
@@ -41,8 +44,11 @@ class Batches {
   Owned<VkSemaphore> timeline_;
   std::deque<Submitted> submitted_;
   VkCommandBuffer open_ = VK_NULL_HANDLE;
+  VkCommandBuffer spare_ = VK_NULL_HANDLE;  ///< Begun while the device starts the last batch.
   Ticket lastTicket_ = 0;
   Work lastWork_ = Work::Transfer;
+  bool mayOverlap_ = false;
+  bool hasWritesForHost_ = false;
 };
 
 }  // namespace smelt::runtime::vulkan

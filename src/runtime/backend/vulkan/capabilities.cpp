@@ -62,7 +62,7 @@ bool hasSubgroups32(const PhysicalDevice& device) {
   constexpr VkSubgroupFeatureFlags operations =
       VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
       VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT |
-      VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+      VK_SUBGROUP_FEATURE_SHUFFLE_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT;
   // llvmpipe can be made to report 32, and then computes as 16.
   if (isLlvmpipe(device) || (device.v11.subgroupSupportedOperations & operations) != operations) {
     return false;
@@ -197,10 +197,12 @@ DeviceInfo infoOf(const PhysicalDevice& device) {
                                       limits.maxComputeWorkGroupInvocations});
   info.maxSharedBytes = limits.maxComputeSharedMemorySize;
   std::ranges::copy(limits.maxComputeWorkGroupCount, info.maxBlocksPerDispatch.begin());
-  info.maxCommandsPerBatch = 64;
+  // Other drivers end a batch that takes some seconds in all.
+  info.maxCommandsPerBatch = device.v12.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY ? 256 : 64;
   info.maxBatchesInFlight = 32;
-  // Waking from a driver's wait is slow, but software needs the core that would poll.
-  info.pollTime = info.isSoftware ? 0ms : 20ms;
+  // Waking from a driver's wait is slow. But software needs the core that would poll, and an
+  // integrated GPU its power.
+  if (!info.isSoftware) info.pollTime = info.isIntegrated ? 20ms : 1000ms;
   if (device.properties.vendorID == apple) info.batchTimeLimit = appleBatchTimeLimit;
   return info;
 }

@@ -19,15 +19,13 @@ Features wantedFeatures(const Features& offered) {
   return wanted;
 }
 
-}  // namespace
-
-LogicalDevice::LogicalDevice(const PhysicalDevice& device) : physical(device) {
+VkDevice open(const PhysicalDevice& physical) {
   Features features = wantedFeatures(physical.features);
   std::vector<const char*> extensions = physical.link(features);
   for (const char* name :
        {VK_EXT_MEMORY_BUDGET_EXTENSION_NAME, VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME,
         VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME,
-        "VK_KHR_portability_subset"}) {
+        VK_EXT_PIPELINE_CREATION_FEEDBACK_EXTENSION_NAME, "VK_KHR_portability_subset"}) {
     if (physical.has(name)) extensions.push_back(name);
   }
   const float priority = 1;
@@ -41,14 +39,25 @@ LogicalDevice::LogicalDevice(const PhysicalDevice& device) : physical(device) {
                                 .pQueueCreateInfos = &queue,
                                 .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
                                 .ppEnabledExtensionNames = extensions.data()};
+  VkDevice handle = VK_NULL_HANDLE;
   const VkResult result = instance()->vkCreateDevice(physical.handle, &info, nullptr, &handle);
   if (result != VK_SUCCESS) {
     failLoudly(cudaErrorDevicesUnavailable, std::string("Vulkan could not open ") +
                                                 physical.properties.deviceName + ": " +
                                                 resultName(result));
   }
-#define SMELT_VULKAN_LOAD(name) \
-  this->name = reinterpret_cast<PFN_##name>(instance()->vkGetDeviceProcAddr(handle, #name));
+  return handle;
+}
+
+}  // namespace
+
+LogicalDevice::LogicalDevice(const PhysicalDevice& device)
+    : LogicalDevice(device, open(device), instance()->vkGetDeviceProcAddr) {}
+
+LogicalDevice::LogicalDevice(const PhysicalDevice& device, VkDevice opened,
+                             PFN_vkGetDeviceProcAddr find)
+    : physical(device), handle(opened) {
+#define SMELT_VULKAN_LOAD(name) this->name = reinterpret_cast<PFN_##name>(find(handle, #name));
   SMELT_VULKAN_DEVICE_FUNCTIONS(SMELT_VULKAN_LOAD)
 #undef SMELT_VULKAN_LOAD
 }

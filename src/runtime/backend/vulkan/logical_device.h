@@ -9,6 +9,8 @@ namespace smelt::runtime::vulkan {
 /// A VkDevice and its functions.
 struct LogicalDevice {
   explicit LogicalDevice(const PhysicalDevice& device);
+  /// Takes over `opened`, whose functions `find` knows.
+  LogicalDevice(const PhysicalDevice& device, VkDevice opened, PFN_vkGetDeviceProcAddr find);
   LogicalDevice(const LogicalDevice&) = delete;
   LogicalDevice& operator=(const LogicalDevice&) = delete;
   ~LogicalDevice() { vkDestroyDevice(handle, nullptr); }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/backend/pipeline_count.h"
 #include "runtime/support/arithmetic.h"
 #include "runtime/support/failure.h"
 
@@ -14,6 +15,12 @@ constexpr uint64_t maxCacheBytes = 256 * mebibyte;
 template <class Value>
 uint64_t hashValue(const Value& value, uint64_t seed) {
   return hashBytes(std::as_bytes(std::span(&value, 1)), seed);
+}
+
+/// A driver may decline an entry that it wrote itself, which must then be replaced.
+bool reportsMiss(const VkPipelineCreationFeedback& feedback) {
+  return (feedback.flags & VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT) &&
+         !(feedback.flags & VK_PIPELINE_CREATION_FEEDBACK_APPLICATION_PIPELINE_CACHE_HIT_BIT);
 }
 
 }  // namespace
@@ -45,18 +52,23 @@ std::unique_ptr<Pipeline> PipelineBuilder::build(const PipelineRecipe& recipe) {
 
   auto pipeline =
       std::make_unique<VulkanPipeline>(device_, roundUp(recipe.code->inlineArgumentBytes, 4));
-  const VkResult result = compile(recipe, code, cache.get(), pipeline->handle.put());
+  VkPipelineCreationFeedback feedback{};
+  const VkResult result = compile(recipe, code, cache.get(), pipeline->handle.put(), &feedback);
   if (result != VK_SUCCESS) {
     failLoudly(cudaErrorInvalidKernelImage, "the Vulkan driver could not build kernel " +
                                                 demangle(recipe.kernel->name) + ": " +
                                                 resultName(result));
   }
-  if (saved.empty()) save(key, cache.get());
+  if (saved.empty() || reportsMiss(feedback)) {
+    ++pipelinesBuilt;
+    save(key, cache.get());
+  }
   return pipeline;
 }
 
 VkResult PipelineBuilder::compile(const PipelineRecipe& recipe, const std::vector<uint32_t>& code,
-                                  VkPipelineCache cache, VkPipeline* pipeline) const {
+                                  VkPipelineCache cache, VkPipeline* pipeline,
+                                  VkPipelineCreationFeedback* feedback) const {
   const VkShaderModuleCreateInfo moduleInfo{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                             .codeSize = code.size() * sizeof(uint32_t),
                                             .pCode = code.data()};
@@ -65,9 +77,12 @@ VkResult PipelineBuilder::compile(const PipelineRecipe& recipe, const std::vecto
       device_.vkCreateShaderModule(device_.handle, &moduleInfo, nullptr, module.put());
   if (result != VK_SUCCESS) return result;
 
-  std::array<uint32_t, static_cast<size_t>(image::PipelineConstant::IsLavapipe) + 1> constants{};
+  using enum image::PipelineConstant;
+  const VkDriverId driver = device_.physical.v12.driverID;
+  std::array<uint32_t, static_cast<size_t>(IsNvidia) + 1> constants{};
   std::ranges::copy(recipe.constants(), constants.begin());
-  constants.back() = device_.physical.v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE ? 1 : 0;
+  constants[static_cast<size_t>(IsLavapipe)] = driver == VK_DRIVER_ID_MESA_LLVMPIPE ? 1 : 0;
+  constants[static_cast<size_t>(IsNvidia)] = driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY ? 1 : 0;
   std::array<VkSpecializationMapEntry, std::tuple_size_v<decltype(constants)>> entries{};
   for (uint32_t id = 0; id < entries.size(); ++id) {
     entries[id] = {id, id * uint32_t{sizeof(uint32_t)}, sizeof(uint32_t)};
@@ -91,6 +106,13 @@ VkResult PipelineBuilder::compile(const PipelineRecipe& recipe, const std::vecto
       info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
     }
   }
+  VkPipelineCreationFeedback ofStage{};
+  VkPipelineCreationFeedbackCreateInfo request{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO,
+      .pPipelineCreationFeedback = feedback,
+      .pipelineStageCreationFeedbackCount = 1,
+      .pPipelineStageCreationFeedbacks = &ofStage};
+  if (device_.physical.has(VK_EXT_PIPELINE_CREATION_FEEDBACK_EXTENSION_NAME)) chain(info, request);
   return device_.vkCreateComputePipelines(device_.handle, cache, 1, &info, nullptr, pipeline);
 }
 

@@ -26,7 +26,8 @@ class PipelineBuilder {
 
  private:
   VkResult compile(const PipelineRecipe& recipe, const std::vector<uint32_t>& code,
-                   VkPipelineCache cache, VkPipeline* pipeline) const;
+                   VkPipelineCache cache, VkPipeline* pipeline,
+                   VkPipelineCreationFeedback* feedback) const;
   uint64_t keyOf(const PipelineRecipe& recipe, const std::vector<uint32_t>& code) const;
   void save(uint64_t key, VkPipelineCache cache);
 

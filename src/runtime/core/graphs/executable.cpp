@@ -67,6 +67,7 @@ void Executable::prepare() {
 void Executable::launch(Stream& stream) {
   const std::scoped_lock lock(mutex_);
   if (hasMemoryNodes_) checkAllocations();
+  context_.queue().separate();  // It follows its own last launch, in whichever stream.
   for (const Node* step : steps_) {
     if (step->isEnabled) run(context_, stream, step->work);
   }

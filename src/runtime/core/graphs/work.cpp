@@ -35,7 +35,11 @@ struct Runner {
 
   void operator()(const ChildGraph&) const {}
   void operator()(const NoWork&) const {}
-  void operator()(const EventWait& wait) const { stream.include(wait.event->recording().ticket); }
+
+  void operator()(const EventWait& wait) const {
+    context.queue().separate();
+    stream.include(wait.event->recording().ticket);
+  }
 
   void operator()(const EventRecord& record) const {
     context.record(*record.event, stream);
