@@ -2,6 +2,7 @@
 
 from expressions import Expressions
 from scope import SLICE_BYTES, WHOLE_WARP, Level, Plan, Scope, bits
+from spans import optional
 
 VECTORS = {
     "uchar2": ("u8", 2),
@@ -131,17 +132,23 @@ class Actions:
         first = self.plan.randint(0, SLICE_BYTES * 8 // bits(kind) - count)
         return kind, self.plan.sample(range(first, first + count), count)
 
+    def _aligned_slice(self) -> str:
+        return f"__builtin_assume_aligned({self.plan.choice(self.scope.slices)}, 16)"
+
     def _run_of_loads(self) -> str:
         kind, offsets = self._run()
-        start = f"(const {kind}*)in + ({self.any.input_index(8)})"
+        start, store = f"(const {kind}*)in + ({self.any.input_index(8)})", ""
         if self.plan.chance(0.5):
-            start = f"({kind}*){self.plan.choice(self.scope.slices)}"
-        loads = "".join(self.absorb(f"({start})[{offset}]", kind) for offset in offsets)
-        return f"{{\n{loads}}}\n"
+            start = f"({kind}*){self._aligned_slice()}"
+            if not self.scope.neighbour:
+                # The loads must not be joined across this, which may touch the same bytes.
+                store = optional(f"({start})[t % {SLICE_BYTES * 8 // bits(kind)}] = a % 99;\n")
+        loads = [self.absorb(f"({start})[{offset}]", kind) for offset in offsets]
+        return f"{{\n{''.join(loads[:-1])}{store}{loads[-1]}}}\n"
 
     def _run_of_stores(self) -> str:
         kind, offsets = self._run()
-        pointer = self.plan.choice(self.scope.slices)
+        pointer = self._aligned_slice()
         lines = [f"(({kind}*){pointer})[{at}] = {self.any.value(kind, 0)};\n" for at in offsets]
         if self.plan.chance(0.5):
             # This may touch the same bytes, and then the stores must not be joined across it.
