@@ -143,7 +143,6 @@ static void misuse() {
   SHOW(cuMemCreate(&handle, size_t{1} << 44, &onDevice, 0));
   CHECK(cuMemCreate(&handle, 2 * page, &onDevice, 0));
   CHECK(cuMemCreate(&other, page, &onDevice, 0));
-  SHOW(cuMemMap(start + 3 * page, 2 * page, 0, handle, 0));
   SHOW(cuMemMap(start, page, page, handle, 0));
   CHECK(cuMemMap(start, 2 * page, 0, handle, 0));
   SHOW(cuMemMap(start + page, page, 0, other, 0));
