@@ -6,12 +6,13 @@ backends are compared instead. `./dev help` lists the other benchmarks.
 
 import argparse
 import os
+import re
 import shutil
 import sys
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import common
@@ -26,7 +27,9 @@ BACKENDS = ["metal", "vulkan", "cpu"]  # The last is the reference.
 # The workload that shows whether a backend has a device.
 PROBE = "stream"
 # The full sizes are for a data centre's GPU, and would take a processor minutes.
-SHRINK_FOR_BACKENDS = 256
+SHRINK_FOR_CPU = 256
+SHRINK_FOR_IMITATIONS = 32768
+IMITATIONS = re.compile("llvmpipe|stand-in")
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Version:
     folder: Path
     settings: dict[str, str] = field(default_factory=dict)
     launcher: Sequence[str] = ()
+    default_shrink: int = 1
 
     def measure(self, workload: str, shrink: int) -> Report:
         return common.measure([*self.launcher, self.folder / workload, str(shrink)], self.settings)
@@ -76,11 +80,13 @@ def find_backend(backend: str, folder: Path) -> Version | None:
     for launcher in ([], [str(ROOT / "dev"), "on", backend]):
         version = Version(backend, folder, {"SMELT_BACKEND": backend}, launcher)
         try:
-            version.measure(PROBE, 1 << 20)
+            device = version.measure(PROBE, SHRINK_FOR_IMITATIONS).device
         except BenchError as error:
             reason = str(error).splitlines()[-1]
-        else:
-            return version
+            continue
+        if IMITATIONS.search(device):
+            return replace(version, default_shrink=SHRINK_FOR_IMITATIONS)
+        return replace(version, default_shrink=SHRINK_FOR_CPU if backend == "cpu" else 1)
     print(f"Left out {backend}: {reason}")
     return None
 
@@ -161,7 +167,7 @@ def parse_options() -> argparse.Namespace:
         "--backends",
         nargs="+",
         choices=BACKENDS,
-        help=f"compares these, with a default --shrink of {SHRINK_FOR_BACKENDS}, and not nvcc",
+        help="compares these, and not nvcc's build; by default at a size that suits the slowest",
     )
     parser.add_argument(
         "--end-time",
@@ -176,7 +182,6 @@ def parse_options() -> argparse.Namespace:
     if not options.nvcc and not options.backends and not options.build_only:
         print("NVIDIA's nvcc was not found, so Smelt's backends are compared.")
         options.backends = BACKENDS
-    options.shrink = options.shrink or (SHRINK_FOR_BACKENDS if options.backends else 1)
     return options
 
 
@@ -185,7 +190,9 @@ def main() -> None:
     with common.program_folder(options) as folder:
         build(options, folder)
         if not options.build_only:
-            compare(find_versions(options, folder), options)
+            versions = find_versions(options, folder)
+            options.shrink = options.shrink or max(version.default_shrink for version in versions)
+            compare(versions, options)
 
 
 if __name__ == "__main__":
