@@ -1,5 +1,7 @@
 // Times five ordinary kernels. Each line has a name, milliseconds on the device's clock and of the
 // process's processor time, and a checksum. The argument multiplies the sizes.
+#include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
@@ -60,7 +62,7 @@ void check(cudaError_t status) {
   exit(1);
 }
 
-/// The first launch builds the pipeline, and is not timed.
+/// The first launch builds the pipeline, and is not timed. Of the others, the quickest counts.
 template <typename Launch>
 void measure(const char* name, float* out, size_t count, Launch launch) {
   cudaEvent_t start, end;
@@ -69,14 +71,18 @@ void measure(const char* name, float* out, size_t count, Launch launch) {
   check(cudaMemset(out, 0, count * sizeof(float)));
   launch();
   check(cudaDeviceSynchronize());
-  const std::clock_t before = std::clock();
-  check(cudaEventRecord(start));
-  for (int repeat = 0; repeat < 4; ++repeat) launch();
-  check(cudaEventRecord(end));
-  check(cudaEventSynchronize(end));
-  const double processor = 1e3 * (std::clock() - before) / CLOCKS_PER_SEC;
-  float device = 0;
-  check(cudaEventElapsedTime(&device, start, end));
+  float device = INFINITY, processor = INFINITY;
+  for (int repeat = 0; repeat < 20; ++repeat) {
+    const std::clock_t before = std::clock();
+    check(cudaEventRecord(start));
+    launch();
+    check(cudaEventRecord(end));
+    check(cudaEventSynchronize(end));
+    processor = std::min(processor, 1e3f * (std::clock() - before) / CLOCKS_PER_SEC);
+    float elapsed = 0;
+    check(cudaEventElapsedTime(&elapsed, start, end));
+    device = std::min(device, elapsed);
+  }
   std::vector<float> results(count);
   check(cudaMemcpy(results.data(), out, count * sizeof(float), cudaMemcpyDeviceToHost));
   double checksum = 0;

@@ -1,7 +1,7 @@
 """Times the kernels of bench/translated.cu from `smelt translate`, against those from smeltcc.
 
-On a Mac both run on the GPU. Elsewhere they run on the Metal stand-in, where processor time
-measures how much work a kernel does, and says nothing of its speed on a GPU.
+On a Mac both run on the GPU. Elsewhere they run on the Metal stand-in with its checks off, where
+processor time measures how much work a kernel does, and says nothing of its speed on a GPU.
 """
 
 import argparse
@@ -16,6 +16,8 @@ from common import ROOT, SMELTCC, BenchError, Command, execute
 
 SOURCE = Path(__file__).with_suffix(".cu")
 ON_GPU = sys.platform == "darwin"
+# The stand-in's checks take longer than the kernels, and fall unevenly on the two versions.
+SETTINGS = {"SMELT_STANDIN_UNCHECKED": "1"}
 
 
 def build(folder: Path) -> dict[str, Command]:
@@ -37,7 +39,7 @@ def measure(commands: dict[str, Command], rounds: int) -> dict[str, dict[str, fl
     times: dict[str, dict[str, float]] = {}
     checksums: dict[str, float] = {}
     for version, command in list(commands.items()) * rounds:
-        for line in execute([*command, "8" if ON_GPU else "1"]).splitlines():
+        for line in execute([*command, "8" if ON_GPU else "1"], SETTINGS).splitlines():
             kernel, device, processor, checksum = line.split()
             first = checksums.setdefault(kernel, float(checksum))
             if not math.isclose(first, float(checksum), rel_tol=1e-4):

@@ -6,6 +6,7 @@
 
 #include "core/misuse.h"
 #include "core/settings.h"
+#include "shader/unchecked.h"
 
 namespace standin {
 namespace {
@@ -54,7 +55,8 @@ uint64_t Buffer::totalBytes() { return liveBytes; }
 Buffer::Buffer(void* host, uint64_t length, BufferOptions options, std::function<void()> release)
     : host_(static_cast<std::byte*>(host)),
       length_(length),
-      gpuAddress_(takeGpuAddresses(length)),
+      gpuAddress_(shader::isUnchecked() ? reinterpret_cast<uintptr_t>(host)
+                                        : takeGpuAddresses(length)),
       options_(options),
       release_(std::move(release)) {
   liveBytes += allocatedBytes();

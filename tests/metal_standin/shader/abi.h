@@ -22,6 +22,9 @@ constexpr std::string_view entryPrefix = "standin_entry_";
 constexpr std::string_view constantPrefix = "standin_constant_";
 constexpr std::string_view hostCallPrefix = "__standin_";
 
+// The compiler's option for unchecked.h. Function constants follow, as "INDEX:HEX BYTES,...".
+constexpr std::string_view uncheckedOption = "--unchecked=";
+
 // Those before firstScalarBuiltin have three dimensions.
 enum Builtin {
   ThreadPositionInGrid,

@@ -81,7 +81,7 @@ void fuse(Instruction& instruction) {
 
 }  // namespace
 
-void hardenArithmetic(Module& module) {
+void checkArithmetic(Module& module) {
   for (Instruction* instruction : instructionsOf(module)) {
     switch (instruction->getOpcode()) {
       case Instruction::Add:
@@ -96,7 +96,18 @@ void hardenArithmetic(Module& module) {
       case Instruction::SDiv:
       case Instruction::SRem:
         checkSignedDivision(*instruction);
-        [[fallthrough]];
+        break;
+      default:
+        break;
+    }
+  }
+}
+
+void hardenArithmetic(Module& module) {
+  for (Instruction* instruction : instructionsOf(module)) {
+    switch (instruction->getOpcode()) {
+      case Instruction::SDiv:
+      case Instruction::SRem:
       case Instruction::UDiv:
       case Instruction::URem:
         guardDivisor(cast<BinaryOperator>(*instruction));

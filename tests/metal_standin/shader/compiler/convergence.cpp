@@ -111,10 +111,9 @@ class PositionTracker {
   }
 
  private:
-  using Place = std::pair<unsigned, unsigned>;
-  using Extent = std::pair<Place, Place>;
+  using Extent = std::pair<const DILocation*, const DILocation*>;
 
-  static Place placeOf(const DILocation& location) {
+  static std::pair<unsigned, unsigned> placeOf(const DILocation& location) {
     return {location.getLine(), location.getColumn()};
   }
 
@@ -124,7 +123,7 @@ class PositionTracker {
       if (!loop.contains(latch) || facts == nullptr || facts->getNumOperands() < 3) continue;
       const auto* first = dyn_cast<DILocation>(facts->getOperand(1));
       const auto* last = dyn_cast<DILocation>(facts->getOperand(2));
-      if (first != nullptr && last != nullptr) return {placeOf(*first), placeOf(*last)};
+      if (first != nullptr && last != nullptr) return {first, last};
     }
     return {};
   }
@@ -132,11 +131,15 @@ class PositionTracker {
   // Code on the way to a `break` or `return` is outside LLVM's loop, but inside the source's.
   bool encloses(const Loop& loop, const Extent& extent, const Instruction& site) const {
     if (loop.contains(&site)) return true;
-    if (!site.getDebugLoc() || !dominators_.dominates(loop.getHeader(), site.getParent())) {
+    const auto [first, last] = extent;
+    if (first == nullptr || !dominators_.dominates(loop.getHeader(), site.getParent()))
       return false;
-    }
-    const Place place = placeOf(*site.getDebugLoc());
-    return extent.first < place && place <= extent.second;
+    // Inlined code is where it was called.
+    const DILocation* place = site.getDebugLoc();
+    while (place != nullptr && place->getInlinedAt() != first->getInlinedAt())
+      place = place->getInlinedAt();
+    return place != nullptr && placeOf(*first) < placeOf(*place) &&
+           placeOf(*place) <= placeOf(*last);
   }
 
   uint64_t stepOf(const Value& place) const {

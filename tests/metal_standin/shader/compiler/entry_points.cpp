@@ -59,14 +59,15 @@ Function* addInitialiser(Module& module) {
   return initialiser;
 }
 
-Value* loadArgument(IRBuilder<>& builder, Value* inputs, const Parameter& parameter, Type* type) {
+Value* loadArgument(IRBuilder<>& builder, Value* inputs, const Parameter& parameter, Type* type,
+                    RegionPlacer& place) {
   const uint64_t index = parameter.argument.index;
   const auto load = [&](Type* stored, uint64_t offset) {
     return builder.CreateAlignedLoad(
         stored, builder.CreateConstGEP1_64(builder.getInt8Ty(), inputs, offset), Align(4));
   };
   if (parameter.kind == Parameter::Threadgroup) {
-    return builder.CreateIntToPtr(builder.getInt64(abi::threadgroupAddress(index)), type);
+    return place(*builder.GetInsertBlock()->getModule(), index, type);
   }
   if (parameter.kind == Parameter::Buffer) {
     return load(type, offsetof(abi::Inputs, buffers) + index * sizeof(uint64_t));
@@ -85,13 +86,11 @@ void describe(const Parameter& parameter, raw_ostream& description) {
 }
 
 // Each function gets a copy of a built-in input, which it fills by asking the runner.
-void defineGlobal(GlobalVariable& variable, const Parameter& parameter) {
+void defineGlobal(GlobalVariable& variable, const Parameter& parameter, RegionPlacer& place) {
   Type* type = variable.getValueType();
   const uint32_t index = parameter.argument.index;
   if (parameter.kind == Parameter::Threadgroup) {
-    Type* wide = Type::getInt64Ty(variable.getContext());
-    variable.setInitializer(
-        ConstantExpr::getIntToPtr(ConstantInt::get(wide, abi::threadgroupAddress(index)), type));
+    variable.setInitializer(place(*variable.getParent(), index, type));
     variable.setLinkage(GlobalValue::InternalLinkage);
     return;
   }
@@ -119,18 +118,21 @@ void defineGlobal(GlobalVariable& variable, const Parameter& parameter) {
   }
 }
 
-void addEntry(Function& kernel, const KernelSignature& signature, raw_ostream& description) {
+void addEntry(Function& kernel, const KernelSignature& signature, RegionPlacer& place,
+              raw_ostream& description) {
   Function* entry = addFunction(*kernel.getParent(), abi::entryPrefix + Twine(signature.name));
   IRBuilder<> builder(entry->front().getTerminator());
   SmallVector<Value*> arguments;
   for (const auto& [parameter, formal] : zip_equal(signature.parameters, kernel.args())) {
-    arguments.push_back(loadArgument(builder, entry->getArg(0), parameter, formal.getType()));
+    arguments.push_back(
+        loadArgument(builder, entry->getArg(0), parameter, formal.getType(), place));
     describe(parameter, description);
   }
   builder.CreateCall(&kernel, arguments)->setAttributes(kernel.getAttributes());
 }
 
-void placeThreadgroupVariables(Module& module, const Functions& users, raw_ostream& description) {
+void placeThreadgroupVariables(Module& module, const Functions& users, RegionPlacer& place,
+                               raw_ostream& description) {
   uint64_t region = bufferSlots;
   for (GlobalVariable& variable : module.globals()) {
     if (variable.getAddressSpace() != unsigned(abi::Space::Threadgroup) &&
@@ -139,9 +141,7 @@ void placeThreadgroupVariables(Module& module, const Functions& users, raw_ostre
     if (!isUsedIn(variable, users)) continue;
     description << "variable " << module.getDataLayout().getTypeAllocSize(variable.getValueType())
                 << ' ' << variable.getAlign().valueOrOne().value() << '\n';
-    variable.replaceAllUsesWith(ConstantExpr::getIntToPtr(
-        ConstantInt::get(Type::getInt64Ty(module.getContext()), abi::threadgroupAddress(region++)),
-        variable.getType()));
+    variable.replaceAllUsesWith(place(module, region++, variable.getType()));
   }
 }
 
@@ -164,7 +164,14 @@ void defineConstant(Module& module, const ConstantSignature& signature, raw_ostr
 
 }  // namespace
 
-void addEntryPoints(Module& module, const Signatures& signatures, const Functions& waiting) {
+Constant* addressOfRegion(Module& module, uint64_t region, Type* pointer) {
+  Type* wide = Type::getInt64Ty(module.getContext());
+  return ConstantExpr::getIntToPtr(ConstantInt::get(wide, abi::threadgroupAddress(region)),
+                                   pointer);
+}
+
+void addEntryPoints(Module& module, const Signatures& signatures, const Functions& waiting,
+                    RegionPlacer& place) {
   for (GlobalObject& object : module.global_objects()) {
     if (object.isDeclaration() || object.hasAppendingLinkage()) continue;
     object.setLinkage(GlobalValue::InternalLinkage);
@@ -178,9 +185,9 @@ void addEntryPoints(Module& module, const Signatures& signatures, const Function
     Function* kernel = module.getFunction(signature.symbol);
     description << "kernel " << signature.maxTotalThreads << ' ' << int{waiting.contains(kernel)}
                 << ' ' << signature.name << '\n';
-    addEntry(*kernel, signature, description);
+    addEntry(*kernel, signature, place, description);
     const Functions users = calledFrom({kernel, initialiser});
-    placeThreadgroupVariables(module, users, description);
+    placeThreadgroupVariables(module, users, place, description);
     for (const GlobalInput& input : signatures.globals) {
       GlobalVariable* variable = module.getNamedGlobal(input.symbol);
       if (variable != nullptr && isUsedIn(*variable, users)) describe(input.parameter, description);
@@ -195,7 +202,7 @@ void addEntryPoints(Module& module, const Signatures& signatures, const Function
   }
   for (const GlobalInput& input : signatures.globals) {
     if (GlobalVariable* variable = module.getNamedGlobal(input.symbol))
-      defineGlobal(*variable, input.parameter);
+      defineGlobal(*variable, input.parameter, place);
   }
   Constant* contents = ConstantDataArray::getString(module.getContext(), text);
   publish(*new GlobalVariable(module, contents->getType(), true, GlobalValue::ExternalLinkage,

@@ -49,11 +49,11 @@ std::unique_ptr<TargetMachine> createHostMachine() {
       triple, "generic", features, {}, Reloc::PIC_, {}, CodeGenOptLevel::Less));
 }
 
-void runPasses(Module& module, TargetMachine& machine, StringRef pipeline) {
+void runPasses(Module& module, TargetMachine& machine, StringRef pipeline, bool unrolls = false) {
   PipelineTuningOptions tuning;
   // A wider access would hide the alignment of those that it replaces.
   tuning.LoopVectorization = tuning.SLPVectorization = tuning.LoopInterleaving = false;
-  tuning.LoopUnrolling = false;
+  tuning.LoopUnrolling = unrolls;
   PassBuilder builder(&machine, tuning);
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
@@ -115,17 +115,37 @@ void checkComplete(Module& module) {
   if (stack > abi::stackBytes / 2) fail("the thread variables exceed the available stack space");
 }
 
+// Exposes the library's atomics and SIMD operations, and leaves the blocks in their order.
+constexpr const char* exposeOperations = "always-inline,function(sroa<preserve-cfg>)";
+
 void lower(Module& module, const Signatures& signatures, TargetMachine& machine) {
-  moveToHost(module, machine);
-  // Exposes the library's atomics and SIMD operations, and leaves the blocks in their order.
-  runPasses(module, machine, "always-inline,function(sroa<preserve-cfg>)");
+  runPasses(module, machine, exposeOperations);
   const Functions waiting = trackConvergence(module);
+  checkArithmetic(module);
   hardenArithmetic(module);
-  addEntryPoints(module, signatures, waiting);
+  addEntryPoints(module, signatures, waiting, addressOfRegion);
   // Before accesses are checked, so that the optimiser can punish broken aliasing rules.
   runPasses(module, machine, "default<O2>");
   checkComplete(module);
   checkAccesses(module);
+}
+
+// As a GPU's compiler would: no call is left, loops are unrolled and function constants folded.
+void lowerUnchecked(Module& module, const Signatures& signatures, TargetMachine& machine,
+                    StringRef constants) {
+  inlineEverything(module);
+  runPasses(module, machine, exposeOperations);
+  const Functions waiting = trackConvergence(module);
+  hardenArithmetic(module);
+  addEntryPoints(module, signatures, waiting, storageOfRegion);
+  foldConstants(module, constants);
+  runPasses(module, machine, "always-inline");
+  replaceCheapHostCalls(module);
+  runPasses(module, machine, "default<O2>", /*unrolls=*/true);
+  checkComplete(module);
+}
+
+void finish(Module& module) {
   linkHostCalls(module);
   StripDebugInfo(module);
   if (verifyModule(module, &errs())) fail("the stand-in's compiler made invalid IR");
@@ -152,20 +172,28 @@ void writeSharedObject(Module& module, TargetMachine& machine, const std::string
 
 int main(int argc, char** argv) {
   using namespace standin::shader::compiler;
-  if (argc != 3 && argc != 4) {
-    fail("usage: standin_shader_compiler SOURCE OUTPUT [PRELUDE | --precompile]");
+  if (argc < 3 || argc > 5) {
+    fail("usage: standin_shader_compiler SOURCE OUTPUT [PRELUDE [--unchecked=...] | --precompile]");
   }
   const auto file = llvm::MemoryBuffer::getFile(argv[1]);
   if (!file) fail(llvm::Twine(argv[1]) + ": " + file.getError().message());
   const std::string source = (*file)->getBuffer().str();
-  const std::string option = argc == 4 ? argv[3] : "";
+  const std::string option = argc > 3 ? argv[3] : "";
   const auto machine = createHostMachine();
   const llvm::DataLayout layout = machine->createDataLayout();
   if (option == "--precompile") std::_Exit(precompile(source, argv[2], layout) ? 0 : 1);
   llvm::LLVMContext context;
   const Translation translation = translate(source, option, layout, context);
   if (!translation.module) std::_Exit(1);
-  lower(*translation.module, translation.signatures, *machine);
-  writeSharedObject(*translation.module, *machine, argv[2]);
+  llvm::Module& module = *translation.module;
+  moveToHost(module, *machine);
+  llvm::StringRef mode = argc > 4 ? argv[4] : "";
+  if (mode.consume_front(standin::shader::abi::uncheckedOption)) {
+    lowerUnchecked(module, translation.signatures, *machine, mode);
+  } else {
+    lower(module, translation.signatures, *machine);
+  }
+  finish(module);
+  writeSharedObject(module, *machine, argv[2]);
   std::_Exit(0);
 }

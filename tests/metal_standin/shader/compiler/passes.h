@@ -16,15 +16,36 @@ namespace standin::shader::compiler {
 using llvm::Function;
 using Functions = llvm::SetVector<Function*>;
 
-// Gives each arithmetic operation the worst behaviour that MSL allows it.
+// Makes a fault of each arithmetic operation whose behaviour is undefined.
+void checkArithmetic(llvm::Module& module);
+
+// Gives each arithmetic operation the worst result that MSL allows it.
 void hardenArithmetic(llvm::Module& module);
 
 // Makes each thread say where it is whenever it waits for others, so that the runner can tell which
 // lanes are active together. Returns the functions that wait.
 Functions trackConvergence(llvm::Module& module);
 
+// Gives a pointer of some type to a region of threadgroup memory.
+using RegionPlacer = llvm::Constant*(llvm::Module& module, uint64_t region, llvm::Type* pointer);
+// An address that only the runner can reach through.
+RegionPlacer addressOfRegion;
+// A variable of the module, which serves one threadgroup at a time.
+RegionPlacer storageOfRegion;
+
 // Exports what abi.h names, and hides the rest.
-void addEntryPoints(llvm::Module& module, const Signatures& signatures, const Functions& waiting);
+void addEntryPoints(llvm::Module& module, const Signatures& signatures, const Functions& waiting,
+                    RegionPlacer& place);
+
+// Marks each function, for the pass that inlines.
+void inlineEverything(llvm::Module& module);
+
+// `values` is as it follows abi::uncheckedOption.
+void foldConstants(llvm::Module& module, llvm::StringRef values);
+
+// Does without the runner for what costs a GPU one instruction: a reciprocal root, and a built-in
+// input of a kernel that has been inlined into its entry.
+void replaceCheapHostCalls(llvm::Module& module);
 
 // Sends each access outside thread memory through the runner, and checks the bounds of the rest.
 void checkAccesses(llvm::Module& module);

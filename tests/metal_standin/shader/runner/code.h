@@ -22,8 +22,15 @@ struct KernelCode {
   std::vector<uint32_t> requiredConstants;
 };
 
+// `prelude` precedes the text, and is compiled once for all the sources that share it.
+struct Source {
+  std::string prelude;
+  std::string text;
+};
+
 // Never unloaded.
 struct Code {
+  Source source;
   std::map<std::string, KernelCode> kernels;
   // The storage of each function constant that the code uses, by index.
   std::map<uint32_t, void*> constants;
@@ -36,9 +43,8 @@ struct CompiledFile {
   std::string diagnostics;
 };
 
-// Runs the compiler, unless its result is in the cache. `prelude` precedes the source, and is
-// compiled once for all the sources that share it.
-CompiledFile compileToSharedObject(const std::string& prelude, const std::string& source);
+// Runs the compiler, unless its result is in the cache. `mode` is an option of it, or empty.
+CompiledFile compileToSharedObject(const Source& source, const std::string& mode);
 
 void connectHostCalls(void* sharedObject);
 

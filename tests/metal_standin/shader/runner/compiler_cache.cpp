@@ -40,12 +40,14 @@ fs::path cacheFolder() {
 }
 
 // Leaves its diagnostics in `log`.
-void runCompiler(std::string source, std::string output, std::string option, const fs::path& log) {
+void runCompiler(std::string source, std::string output, std::string option, std::string mode,
+                 const fs::path& log) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT, 0600);
   std::string program = STANDIN_COMPILER;
-  char* arguments[] = {program.data(), source.data(), output.data(), option.data(), nullptr};
+  char* arguments[] = {program.data(), source.data(), output.data(),
+                       option.data(),  mode.data(),   nullptr};
   pid_t child = 0;
   int status = 0;
   if (posix_spawn(&child, program.c_str(), &actions, nullptr, arguments, environ) != 0) {
@@ -57,9 +59,10 @@ void runCompiler(std::string source, std::string output, std::string option, con
   posix_spawn_file_actions_destroy(&actions);
 }
 
-CompiledFile compileOnce(const std::string& source, const std::string& option) {
+CompiledFile compileOnce(const std::string& source, const std::string& option,
+                         const std::string& mode) {
   static const fs::path& folder = *new fs::path(cacheFolder());
-  const fs::path path = folder / hashOf(source + option);
+  const fs::path path = folder / hashOf(source + option + mode);
   std::error_code error;
   if (fs::exists(path, error)) return {.path = path};
 
@@ -68,7 +71,7 @@ CompiledFile compileOnce(const std::string& source, const std::string& option) {
   if (mkdtemp(name.data()) == nullptr) return {.diagnostics = "cannot write in " + folder.string()};
   const fs::path work = name;
   std::ofstream(work / "source") << source;
-  runCompiler(work / "source", work / "output", option, work / "log");
+  runCompiler(work / "source", work / "output", option, mode, work / "log");
   // Other processes see the whole file or none of it.
   fs::rename(work / "output", path, error);
   CompiledFile result{error ? "" : path, contentsOf(work / "log")};
@@ -78,9 +81,9 @@ CompiledFile compileOnce(const std::string& source, const std::string& option) {
 
 }  // namespace
 
-CompiledFile compileToSharedObject(const std::string& prelude, const std::string& source) {
-  const CompiledFile header = compileOnce(prelude, "--precompile");
-  return header.path.empty() ? header : compileOnce(source, header.path);
+CompiledFile compileToSharedObject(const Source& source, const std::string& mode) {
+  const CompiledFile header = compileOnce(source.prelude, "--precompile", "");
+  return header.path.empty() ? header : compileOnce(source.text, header.path, mode);
 }
 
 }  // namespace standin::shader

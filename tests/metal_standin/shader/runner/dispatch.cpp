@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "shader/runner/worker.h"
+#include "shader/unchecked.h"
 
 namespace standin::shader {
 namespace {
@@ -76,7 +77,9 @@ void setDeviceMemory(Job& job, const Kernel& kernel, const Dispatch& dispatch) {
             "the binding of buffer argument " + argument.name + " is too short");
     require(binding.offset % argument.alignment == 0,
             "the offset of buffer argument " + argument.name + " is not aligned");
-    job.inputs.buffers[argument.index] = range.gpuAddress + binding.offset;
+    const uint64_t start =
+        isUnchecked() ? reinterpret_cast<uintptr_t>(range.host) : range.gpuAddress;
+    job.inputs.buffers[argument.index] = start + binding.offset;
     ranges.push_back(range);
   }
   std::ranges::sort(ranges, {}, &Range::gpuAddress);
@@ -102,14 +105,17 @@ void setConstants(Job& job, const Function& function) {
 class Gpu {
  public:
   Gpu() {
-    const unsigned count = std::clamp(std::thread::hardware_concurrency(), 2U, mostWorkers);
+    const unsigned count =
+        isUnchecked() ? 1 : std::clamp(std::thread::hardware_concurrency(), 2U, mostWorkers);
     for (unsigned index = 0; index < count; ++index) workers_.emplace_back(index);
   }
 
   void run(Job& job, const Function& function) {
     const std::scoped_lock lock(mutex_);
     setConstants(job, function);
-    if (job.threadgroups > 1 && job.threadgroups < Histories::stampCount / 2) trackWrites(job);
+    if (!isUnchecked() && job.threadgroups > 1 && job.threadgroups < Histories::stampCount / 2) {
+      trackWrites(job);
+    }
     initialise(job, *function.library->code);
 
     const auto count = static_cast<unsigned>(std::min<uint64_t>(job.threadgroups, workers_.size()));

@@ -1,9 +1,11 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <iomanip>
 #include <sstream>
 
 #include "shader/runner/code.h"
+#include "shader/unchecked.h"
 
 namespace standin::shader {
 namespace {
@@ -47,10 +49,11 @@ void readKernelFact(const std::string& kind, std::istream& line, Kernel& kernel,
   }
 }
 
-std::shared_ptr<Library> load(void* sharedObject) {
+std::shared_ptr<Library> load(void* sharedObject, const Source& source) {
   auto library = std::make_shared<Library>();
   auto code = std::make_shared<Code>();
   library->code = code;
+  code->source = source;
   connectHostCalls(sharedObject);
   code->initialiser = reinterpret_cast<abi::Entry>(find(sharedObject, abi::initialiserSymbol));
 
@@ -79,6 +82,27 @@ std::shared_ptr<Library> load(void* sharedObject) {
   return library;
 }
 
+std::string uncheckedOptionFor(std::span<const ConstantValue> constants) {
+  std::ostringstream text;
+  text << abi::uncheckedOption << std::setfill('0');
+  for (const ConstantValue& constant : constants) {
+    text << std::dec << constant.index << ':' << std::hex;
+    for (const std::byte each : constant.bytes) text << std::setw(2) << std::to_integer<int>(each);
+    text << ',';
+  }
+  return text.str();
+}
+
+// Only unchecked code has the constants built in.
+Result<Library> build(const Source& source, std::span<const ConstantValue> constants) {
+  const CompiledFile compiled =
+      compileToSharedObject(source, isUnchecked() ? uncheckedOptionFor(constants) : "");
+  if (compiled.path.empty()) return {.message = compiled.diagnostics};
+  void* sharedObject = dlopen(compiled.path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (sharedObject == nullptr) return {.message = dlerror()};
+  return {.value = load(sharedObject, source)};
+}
+
 }  // namespace
 
 const Kernel* Library::find(std::string_view name) const {
@@ -90,12 +114,7 @@ Result<Library> compile(std::string_view source, const Options& options) {
   if (options.languageVersion > newestLanguageVersion) {
     return {.message = "the stand-in knows no language version after 3.2"};
   }
-  const CompiledFile compiled =
-      compileToSharedObject(preludeFor(source, options), withOptions(source, options));
-  if (compiled.path.empty()) return {.message = compiled.diagnostics};
-  void* sharedObject = dlopen(compiled.path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (sharedObject == nullptr) return {.message = dlerror()};
-  return {.value = load(sharedObject)};
+  return build({preludeFor(source, options), withOptions(source, options)}, {});
 }
 
 Result<Function> specialise(std::shared_ptr<const Library> library, std::string_view kernel,
@@ -115,6 +134,12 @@ Result<Function> specialise(std::shared_ptr<const Library> library, std::string_
                          ", but its value is of type " + value->type};
     }
     function.constants.push_back(*value);
+  }
+  if (isUnchecked()) {
+    const Result<Library> folded = build(function.library->code->source, function.constants);
+    if (!folded.value) return {.message = folded.message};
+    function.kernel = folded.value->find(kernel);
+    function.library = folded.value;
   }
   return {.value = std::make_shared<Function>(std::move(function))};
 }

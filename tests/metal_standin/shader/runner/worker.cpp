@@ -9,6 +9,8 @@
 #include <xmmintrin.h>
 #endif
 
+#include "shader/unchecked.h"
+
 namespace standin::shader {
 namespace {
 
@@ -78,8 +80,9 @@ void Worker::work(Job& job) {
   const Scrambler scramble(job.threadgroups);
   for (uint64_t turn = job.started++; turn < job.threadgroups && !job.failed;
        turn = job.started++) {
-    backwards_ = turn % 2 == 0;
-    runThreadgroup(scramble(turn));
+    // Out of order, a timed kernel would mostly wait for the host's caches.
+    backwards_ = !isUnchecked() && turn % 2 == 0;
+    runThreadgroup(isUnchecked() ? turn : scramble(turn));
     if (std::exchange(idleReads_, 0) >= Watchdog::readsPerReport) job.watchdog->progressed();
   }
   job.watchdog->finished(index_);
@@ -97,6 +100,7 @@ void Worker::runThreadgroup(uint64_t index) {
     threadCount_ *= builtins[abi::ThreadsPerThreadgroup][axis] = std::min(whole - 1, rest - 1) + 1;
   }
   builtins[abi::SimdgroupsPerThreadgroup][0] = (threadCount_ + simdWidth - 1) / simdWidth;
+  if (shape_ != builtins[abi::ThreadsPerThreadgroup]) listPositions();
   memory_.beginThreadgroup({job_->firstStamp, static_cast<uint32_t>(job_->firstStamp + 1 + index)});
 
   if (!job_->kernel->waits) {
@@ -117,9 +121,17 @@ void Worker::runThreadgroup(uint64_t index) {
   schedule();
 }
 
+// Dividing for each thread would take longer than a small kernel does.
+void Worker::listPositions() {
+  shape_ = inputs_.builtins[abi::ThreadsPerThreadgroup];
+  positions_.resize(threadCount_);
+  for (uint32_t index = 0; index < threadCount_; ++index)
+    positions_[index] = positionOf(index, shape_);
+}
+
 void Worker::placeThread(uint32_t index) {
   auto& builtins = inputs_.builtins;
-  const Size position = positionOf(index, builtins[abi::ThreadsPerThreadgroup]);
+  const Size position = positions_[index];
   builtins[abi::ThreadPositionInThreadgroup] = position;
   for (size_t axis = 0; axis < position.size(); ++axis) {
     builtins[abi::ThreadPositionInGrid][axis] =

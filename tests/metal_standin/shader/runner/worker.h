@@ -101,6 +101,7 @@ class Worker {
 
   // worker.cpp
   void runThreadgroup(uint64_t index);
+  void listPositions();
   void placeThread(uint32_t index);
   void runThread(uint32_t index);
   void start(Thread& thread, void (*body)(Transfer));
@@ -127,6 +128,9 @@ class Worker {
   Memory memory_;
   abi::Inputs inputs_{};
   uint32_t threadCount_ = 0;
+  // Of each thread within a threadgroup of this shape.
+  std::vector<Size> positions_;
+  Size shape_{};
   // Whether this threadgroup's lanes and SIMD groups run from last to first.
   bool backwards_ = false;
   uint32_t randomState_ = 1;
