@@ -24,10 +24,10 @@ def translate(name, folder, config=""):
     return (project / "REPORT.md").read_text(), texts
 
 
-def run_translated(folder):
+def run_translated(folder, env=None):
     if sys.platform != "darwin":
         harness.require_standin()
-    return harness.run(harness.ROOT / "dev", "run-translated", folder / "project").stdout
+    return harness.run(harness.ROOT / "dev", "run-translated", folder / "project", env=env).stdout
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +46,11 @@ def test_both_routes_give_the_same_results(readable, tmp_path):
     assert run_translated(tmp_path) == expected
 
 
+def test_the_stand_in_gives_the_same_results_without_its_checks(readable):
+    expected = (INPUTS / "routes" / "kernels.expected").read_text()
+    assert run_translated(readable[0], {"SMELT_STANDIN_UNCHECKED": 1}) == expected
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -59,7 +64,13 @@ kernel void saxpy(constant SaxpyArguments& args [[buffer(0)]]) {
         "  threadgroup float tileA[TILE][TILE], tileB[TILE][TILE];\n",
         "args.a[AT(row, start + threadIdx.x, args.n)]",
         "#pragma unroll\n    for (int k = 0; k < TILE; ++k)",
-        "T blockSum(T value, threadgroup T (&partial)[Warps]) {",
+        "T blockSum(T value, threadgroup T (&partial)[Warps], WarpLanes warp_lanes) {",
+        "value += warp_shuffle_down(warp_lanes, value, distance);",
+        "partial[threadIdx.x] : T(0), WarpLanes::active());",
+        "args.out[t] = below(x, WarpLanes::all());",
+        "args.out[t] += warp_shuffle_xor(WarpLanes::active(), x, 1 << round);",
+        "args.out[t] += 3 * below(x, WarpLanes::active());",
+        "tile.shfl_xor(WarpLanes::all(), sum, step)",
         'template [[host_name("total_float_3")]] kernel void sums::total<float, 3>(',
         "int Interval::width() const device {",
         "void exchange(thread T& a, threadgroup T& b) {",

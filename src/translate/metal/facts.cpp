@@ -355,6 +355,9 @@ ConstantRange Facts::rangeOfCounter(const ForStmt& loop, const VarDecl& counter)
 bool Facts::varies(const Stmt& expression) const {
   const auto readsVarying = [&](const Stmt* part, const auto& self) -> bool {
     if (part == nullptr) return false;
+    // A static member, such as a tile's size, is the same whatever the object.
+    const auto* member = dyn_cast<MemberExpr>(part);
+    if (member != nullptr && !member->getMemberDecl()->isCXXInstanceMember()) return false;
     const auto* reference = dyn_cast<DeclRefExpr>(part);
     return isa<CXXThisExpr>(part) || (reference && varying_.contains(variableIn(*reference))) ||
            llvm::any_of(part->children(), [&](const Stmt* child) { return self(child, self); });
@@ -378,6 +381,30 @@ bool Facts::diverges(const Stmt& statement) const {
   const Expr* condition = conditionOf(statement);
   return (condition != nullptr && varies(*condition)) ||
          (isLoop(statement) && leavesUnevenly(statement, false));
+}
+
+bool Facts::returnsUnevenly(const Stmt& statement, bool isUneven) const {
+  if (isa<ReturnStmt>(statement)) return isUneven;
+  isUneven = isUneven || diverges(statement);
+  return llvm::any_of(statement.children(), [&](const Stmt* child) {
+    return child != nullptr && !isa<Expr>(child) && returnsUnevenly(*child, isUneven);
+  });
+}
+
+bool Facts::isReachedByAll(const Stmt& statement, const Stmt& body) const {
+  const Stmt* outer = parentOf(statement);
+  if (outer == nullptr) return &statement == &body;
+  if (isLoop(*outer)) {
+    return !diverges(*outer) && !returnsUnevenly(*outer, false) && isReachedByAll(*outer, body);
+  }
+  if (diverges(*outer) && &statement != conditionOf(*outer)) return false;
+  for (const Stmt* earlier : outer->children()) {
+    if (earlier == &statement) break;
+    if (earlier == nullptr) continue;
+    if (returnsUnevenly(*earlier, false) || (!isLoop(*earlier) && leavesUnevenly(*earlier, false)))
+      return false;
+  }
+  return isReachedByAll(*outer, body);
 }
 
 bool Facts::becomesVarying(const VarDecl& variable) const {

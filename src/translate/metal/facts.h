@@ -54,6 +54,8 @@ class Facts {
   bool varies(const clang::Stmt& expression) const;
   /// Whether the threads that enter a branch or a loop together may part there.
   bool diverges(const clang::Stmt& statement) const;
+  /// Whether the threads that enter a function's body together all come to it together.
+  bool isReachedByAll(const clang::Stmt& statement, const clang::Stmt& body) const;
 
  private:
   struct Step {
@@ -70,6 +72,7 @@ class Facts {
   llvm::ConstantRange everyValue(const clang::Expr& expression) const;
   bool becomesVarying(const clang::VarDecl& variable) const;
   bool leavesUnevenly(const clang::Stmt& statement, bool isUneven) const;
+  bool returnsUnevenly(const clang::Stmt& statement, bool isUneven) const;
 
   const clang::ASTContext& context_;
   std::map<const clang::Stmt*, const clang::Stmt*> parents_;

@@ -130,6 +130,7 @@ void Rewriter::finishCall(const Expr& call, ArrayRef<const Expr*> arguments,
     pass(*variable, call.getExprLoc());
     more += (arguments.empty() && more.empty() ? "" : ", ") + nameOfPassed(*variable);
   }
+  if (instance.takesLanes) more += (arguments.empty() && more.empty() ? "" : ", ") + lanesAt(call);
   if (!more.empty()) edits_.replace(spanOf(call).last, more + ")");
   effects_.add(instance.effects);
   meetings_[&call] = instance.meetings;
@@ -182,6 +183,16 @@ void Rewriter::pass(const VarDecl& variable, SourceLocation location) {
            "it uses a device variable of a class or a template");
   check(variable.getType(), location, /*isInMemory=*/true);
   effects_.variables.insert(&variable);
+}
+
+/// An expression for the lanes that make a call. Only where threads may have parted must it ask.
+std::string Rewriter::lanesAt(const Expr& call) {
+  if (function_ != nullptr && facts_.isReachedByAll(call, *function_->getBody())) {
+    if (function_->hasAttr<CUDAGlobalAttr>()) return "WarpLanes::all()";
+    takesLanes_ = takesMoreParameters(*function_);
+    if (takesLanes_) return "warp_lanes";
+  }
+  return "WarpLanes::active()";
 }
 
 std::string Rewriter::nameOfPassed(const VarDecl& variable) {
@@ -402,6 +413,10 @@ Instance Rewriter::printFunction(const Call& call) {
   for (const VarDecl* variable : effects_.variables) {
     more += (function.getNumParams() == 0 && more.empty() ? "" : ", ") + parameterFor(*variable);
   }
+  if (takesLanes_) {
+    more += function.getNumParams() == 0 && more.empty() ? "" : ", ";
+    more += "WarpLanes warp_lanes";
+  }
   refuseIf(!more.empty() && !takesMoreParameters(function), function.getLocation(),
            function.getNameAsString() +
                " uses shared or device variables, and cannot take them as parameters");
@@ -421,7 +436,7 @@ Instance Rewriter::printFunction(const Call& call) {
   }
   if (pattern_ != &function) rewriteSignature(function, call);
   return {printDeclarations(declarations, overload),
-          result_ == Space::None ? Space::Device : result_, effects_, meetings};
+          result_ == Space::None ? Space::Device : result_, effects_, meetings, takesLanes_};
 }
 
 /// Adds parameters, and the address space of a method's object.

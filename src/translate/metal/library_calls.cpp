@@ -109,6 +109,8 @@ void Rewriter::rewriteLibraryCall(const CallExpr& call, const FunctionDecl& call
       break;
   }
   rename(call, equivalent->text);
+  const bool shuffles = equivalent->text.starts_with("warp_shuffle");
+  if (shuffles) edits_.replace(parentheses.first, "(" + lanesAt(call) + ", ");
   const bool makesVector =
       vectorOf(call.getType()) && equivalent->kind == Kind::Call && call.getNumArgs() > 1;
   for (unsigned index = dropsMask ? 1 : 0; index < call.getNumArgs(); ++index) {
@@ -116,8 +118,7 @@ void Rewriter::rewriteLibraryCall(const CallExpr& call, const FunctionDecl& call
     const QualType type = callee.getParamDecl(index)->getType();
     if (type->isPointerType()) expect(Space::Thread, argument, type);
     // Of a warp function's arguments, only the value that is exchanged picks an overload.
-    const bool isExchanged =
-        equivalent->text.starts_with("warp_shuffle") && index == unsigned(dropsMask);
+    const bool isExchanged = shuffles && index == unsigned(dropsMask);
     if (makesVector || (equivalent->meets != Equivalent::Meets::Nobody && !isExchanged)) {
       visit(&argument);
     } else {
@@ -248,6 +249,9 @@ void Rewriter::rewriteGroupCall(const CallExpr& call, const FunctionDecl& callee
   if (method != nullptr) {
     visit(method->getBase()->IgnoreImpCasts());
     edits_.replace(tokenAt(method->getMemberLoc()), name);
+    if (name.starts_with("shfl")) {
+      edits_.replace(spanOf(*call.getCallee()).last + 1, "(" + lanesAt(call) + ", ");
+    }
   } else {
     refuseIf(call.getNumArgs() > 0 && systemName(call.getArg(0)->getType()) != "ThreadBlock",
              call.getBeginLoc(), "it partitions a group that is not a block");

@@ -54,6 +54,7 @@ struct Instance {
   Space result = Space::None;
   Effects effects;
   Meetings meetings;
+  bool takesLanes = false;
 };
 
 /// What has been printed of one source file. It is copied, so that a kernel's failure can be
@@ -240,6 +241,7 @@ class Rewriter {
                   const Instance& instance);
   const Instance& instanceFor(const clang::Expr& call);
   void pass(const clang::VarDecl& variable, clang::SourceLocation location);
+  std::string lanesAt(const clang::Expr& call);
   std::string nameOfPassed(const clang::VarDecl& variable);
   std::string spellShared(clang::QualType type, const std::string& declarator);
   std::string parameterFor(const clang::VarDecl& variable);
@@ -294,6 +296,7 @@ class Rewriter {
   llvm::MapVector<const clang::VarDecl*, std::optional<Span>> dynamicShared_;
   Effects effects_;
   MeetingsOfCalls meetings_;
+  bool takesLanes_ = false;  ///< Its callers say which lanes of the warp make the call.
 };
 
 bool isDouble(clang::QualType type);

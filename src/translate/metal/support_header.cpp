@@ -169,44 +169,62 @@ inline uint warp_ballot(uint lanes, bool vote) {
      "inline int warp_any(uint lanes, bool vote) { return warp_ballot(lanes, vote) != 0; }\n"},
     {"warp_all",
      "inline int warp_all(uint lanes, bool vote) { return warp_ballot(lanes, !vote) == 0; }\n"},
+    {"WarpLanes", R"(
+// The lanes that take part in a shuffle.
+struct WarpLanes {
+  uint bits;
+
+  // For code that every thread of the threadgroup reaches. The last SIMD group may be short.
+  static WarpLanes all() {
+    const uint count = blockDim.x * blockDim.y * blockDim.z - block_rank / 32 * 32;
+    return {count < 32 ? (1u << count) - 1 : ~0u};
+  }
+  // For any code, at the cost of a vote.
+  static WarpLanes active() { return {warp_active_lanes()}; }
+};
+)"},
+    {"warp_lanes", ""},
     {"read_lane", R"(
 // An absent lane gives 0, where simd_shuffle alone gives anything.
 template <typename T>
-T read_lane(T value, uint lane) {
+T read_lane(WarpLanes lanes, T value, uint lane) {
   const T found = simd_shuffle(value, ushort(lane));
-  return (warp_active_lanes() >> lane & 1) != 0 ? found : T(0);
+  return (lanes.bits >> lane & 1) != 0 ? found : T(0);
 }
-inline ulong read_lane(ulong value, uint lane) {
-  return as_type<ulong>(read_lane(as_type<uint2>(value), lane));
+inline ulong read_lane(WarpLanes lanes, ulong value, uint lane) {
+  return as_type<ulong>(read_lane(lanes, as_type<uint2>(value), lane));
 }
-inline long read_lane(long value, uint lane) { return long(read_lane(ulong(value), lane)); }
+inline long read_lane(WarpLanes lanes, long value, uint lane) {
+  return long(read_lane(lanes, ulong(value), lane));
+}
 )"},
     {"warp_shuffle", R"(
 // Lanes form segments of `width`. In the relative shuffles, a lane whose source is beyond its
 // segment reads itself.
 template <typename T>
-T warp_shuffle(T value, uint lane, uint width = 32) {
-  return read_lane(value, (simd_lane & -width) | (lane & (width - 1)));
+T warp_shuffle(WarpLanes lanes, T value, uint lane, uint width = 32) {
+  return read_lane(lanes, value, (simd_lane & -width) | (lane & (width - 1)));
 }
 )"},
     {"warp_shuffle_up", R"(
 template <typename T>
-T warp_shuffle_up(T value, uint delta, uint width = 32) {
-  return read_lane(value, simd_lane % width >= delta % 32 ? simd_lane - delta % 32 : simd_lane);
+T warp_shuffle_up(WarpLanes lanes, T value, uint delta, uint width = 32) {
+  const uint source = simd_lane - delta % 32;
+  return read_lane(lanes, value, simd_lane % width >= delta % 32 ? source : simd_lane);
 }
 )"},
     {"warp_shuffle_down", R"(
 template <typename T>
-T warp_shuffle_down(T value, uint delta, uint width = 32) {
+T warp_shuffle_down(WarpLanes lanes, T value, uint delta, uint width = 32) {
   const uint source = simd_lane + delta % 32;
-  return read_lane(value, source <= (simd_lane | (width - 1)) ? source : simd_lane);
+  return read_lane(lanes, value, source <= (simd_lane | (width - 1)) ? source : simd_lane);
 }
 )"},
     {"warp_shuffle_xor", R"(
 template <typename T>
-T warp_shuffle_xor(T value, uint bits, uint width = 32) {
+T warp_shuffle_xor(WarpLanes lanes, T value, uint bits, uint width = 32) {
   const uint source = simd_lane ^ bits % 32;
-  return read_lane(value, source <= (simd_lane | (width - 1)) ? source : simd_lane);
+  return read_lane(lanes, value, source <= (simd_lane | (width - 1)) ? source : simd_lane);
 }
 )"},
     {"ThreadBlock", R"(
@@ -231,13 +249,21 @@ struct ThreadTile {
   static constexpr uint num_threads() { return Size; }
 
   template <typename T>
-  T shfl(T value, uint rank) const { return read_lane(value, first() + rank % Size); }
+  T shfl(WarpLanes lanes, T value, uint rank) const {
+    return read_lane(lanes, value, first() + rank % Size);
+  }
   template <typename T>
-  T shfl_up(T value, uint delta) const { return read(value, thread_rank() - delta); }
+  T shfl_up(WarpLanes lanes, T value, uint delta) const {
+    return read(lanes, value, thread_rank() - delta);
+  }
   template <typename T>
-  T shfl_down(T value, uint delta) const { return read(value, thread_rank() + delta); }
+  T shfl_down(WarpLanes lanes, T value, uint delta) const {
+    return read(lanes, value, thread_rank() + delta);
+  }
   template <typename T>
-  T shfl_xor(T value, uint bits) const { return read(value, thread_rank() ^ bits); }
+  T shfl_xor(WarpLanes lanes, T value, uint bits) const {
+    return read(lanes, value, thread_rank() ^ bits);
+  }
 
   uint ballot(bool vote) const { return warp_ballot(~0u >> (32 - Size) << first(), vote) >> first(); }
   int any(bool vote) const { return ballot(vote) != 0; }
@@ -246,7 +272,9 @@ struct ThreadTile {
  private:
   uint first() const { return simd_lane / Size * Size; }
   template <typename T>
-  T read(T value, uint rank) const { return shfl(value, rank < Size ? rank : thread_rank()); }
+  T read(WarpLanes lanes, T value, uint rank) const {
+    return shfl(lanes, value, rank < Size ? rank : thread_rank());
+  }
 };
 )"},
 };

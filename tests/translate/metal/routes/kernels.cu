@@ -129,6 +129,19 @@ __global__ void votes(const int* in, unsigned* out) {
   if (x & 1) out[t] ^= __shfl_sync(odd, x, __ffs(odd) - 1) + __activemask();
 }
 
+__device__ int below(int value) { return __shfl_down_sync(~0u, value, 1); }
+
+// However a lane has come to be away, it gives 0.
+__global__ void departures(const int* in, int* out) {
+  const int t = threadIdx.x, x = in[t];
+  out[t] = below(x);
+  for (int round = 0; round < 3; ++round) {
+    out[t] += __shfl_xor_sync(~0u, x, 1 << round);
+    if (t % 8 == round) return;
+  }
+  out[t] += 3 * below(x);
+}
+
 __global__ void groups(const int* in, int* out) {
   extern __shared__ int totals[];
   cg::thread_block block = cg::this_thread_block();
@@ -360,6 +373,7 @@ int main() {
   });
   run("votes", Array<unsigned>(64),
       [&](unsigned* out) { votes<<<1, dim3(4, 16)>>>(ints.data(), out); });
+  run("departures", Array<int>(40), [&](int* out) { departures<<<1, 40>>>(ints.data(), out); });
   run("groups", Array<int>(64), [&](int* out) { groups<<<1, 64, 16>>>(ints.data(), out); });
   const Array<float> extremes(2);
   run("atomics", Array<unsigned>(7),
