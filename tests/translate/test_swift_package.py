@@ -60,6 +60,20 @@ def test_hand_written_swift_and_metal_join_the_translated_kernels(extended):
     assert run(extended).stdout == expected(INPUTS / "extended.cu")
 
 
+def test_another_module_uses_a_library(tmp_path):
+    package = translate(INPUTS / "shapes.cu", tmp_path)
+    text = (package / "Sources" / "Shapes" / "Shapes.swift").read_text()
+    assert re.search(r"^func blocksFor\(", text, re.MULTILINE)
+    (package / "Sources" / "Client").mkdir()
+    shutil.copy(INPUTS / "Client.swift", package / "Sources" / "Client" / "main.swift")
+    with (package / "Package.swift").open("a") as manifest:
+        manifest.write(
+            'package.targets.append(.executableTarget(name: "Client", dependencies: ["Shapes"]))\n'
+            'package.products.append(.executable(name: "Client", targets: ["Client"]))\n'
+        )
+    assert run(package).stdout == expected(INPUTS / "shapes.cu")
+
+
 def test_a_broken_shader_ends_the_program_with_the_compilers_message(extended, tmp_path):
     package = edited(extended, tmp_path, "Sources/Extended/Shaders/own.metal", "*= 3", "*= three")
     result = run(package, check=False)

@@ -149,22 +149,23 @@ class Writer {
   }
 
   std::string manifest(const std::string& runtimeTarget) const {
+    std::vector<std::string> products = {hasCxxMain_ ? cxxTargetOf(program_) : program_.name};
+    if (!hasMain()) products.emplace_back("MetalCompute");  // Launchers take its types.
     return formatv(R"(// swift-tools-version: 6.0
 import PackageDescription
 
 let package = Package(
     name: "{0}",
     platforms: [.macOS(.v15)],
-    products: [.{1}(name: "{0}", targets: ["{2}"])],
+    products: [.{1}(name: "{0}", targets: {2})],
     targets: [
 {3}{4}{5}    ],
     swiftLanguageModes: [.v5],
     cxxLanguageStandard: .gnucxx20
 )
 )",
-                   program_.name, hasMain() ? "executable" : "library",
-                   hasCxxMain_ ? cxxTargetOf(program_) : program_.name, programTargets(),
-                   supportTargets_, runtimeTarget);
+                   program_.name, hasMain() ? "executable" : "library", list(products),
+                   programTargets(), supportTargets_, runtimeTarget);
   }
 
   std::string readme() const {

@@ -44,8 +44,9 @@ std::string completeRecords(Module& module) {
     std::string members;
     for (const Item* member : itemsOf(module, key)) members += "\n" + member->text;
     Writer writer(module, *record);
-    const std::string text =
-        writer.record(*record, members, StringRef(members).contains("\ninit("));
+    const bool hasInit =
+        StringRef(members).contains("\ninit(") || StringRef(members).contains("\npublic init(");
+    const std::string text = writer.record(*record, members, hasInit);
     module.draft.items[key] = {isUsers(*record) ? module.placeOf(*record) : Place(),
                                module.withComments(*record, text)};
     if (module.isExact(record->getASTContext().getCanonicalTagType(record)))
@@ -55,6 +56,7 @@ std::string completeRecords(Module& module) {
 }
 
 bool isOneLineVariable(StringRef lines) {
+  lines.consume_front("public ");
   return lines.count('\n') == 1 && (lines.starts_with("let ") || lines.starts_with("var "));
 }
 
@@ -66,7 +68,7 @@ Files assemble(Module& module, const FunctionDecl* main) {
       "\n/// Kernels and copies rely on each struct having the layout that it has in C++.\n" +
       braces("func checkLayouts()", completeRecords(module));
   for (const uint64_t count : module.draft.fixedArrays)
-    files[supportFile] += "\n" + fixedArrayDeclaration(count);
+    files[supportFile] += "\n" + fixedArrayDeclaration(count, module.isLibrary ? "public " : "");
 
   std::map<std::string, std::set<std::string>> sources;
   std::map<std::string, const Item*> last;

@@ -260,10 +260,10 @@ std::string wrapLines(const std::string& text) {
 
 std::string fixedArrayName(uint64_t count) { return "FixedArray" + std::to_string(count); }
 
-std::string fixedArrayDeclaration(uint64_t count) {
+std::string fixedArrayDeclaration(uint64_t count, const std::string& access) {
   return "/// A C array of " + std::to_string(count) + " elements, within a struct.\n" +
-         braces("struct " + fixedArrayName(count) + "<Element>: FixedArray",
-                "var storage: " + tupleOf("Element", count));
+         braces(access + "struct " + fixedArrayName(count) + "<Element>: FixedArray",
+                access + "var storage: " + tupleOf("Element", count));
 }
 
 std::string tupleOf(const std::string& element, uint64_t count) {

@@ -79,7 +79,7 @@ std::string wrapLines(const std::string& text);
 
 /// A generic struct with room for `count` elements, and nothing else.
 std::string fixedArrayName(uint64_t count);
-std::string fixedArrayDeclaration(uint64_t count);
+std::string fixedArrayDeclaration(uint64_t count, const std::string& access);
 /// A tuple type of `count` elements.
 std::string tupleOf(const std::string& element, uint64_t count);
 

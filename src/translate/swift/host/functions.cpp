@@ -173,7 +173,7 @@ std::string Writer::function(const FunctionDecl& function) {
     refuse("takes the environment as a parameter");
   std::string copies;
   const std::string start = head(function, module_.has(Mark::Written, function), copies);
-  return braces(start, body(function, copies));
+  return braces(module_.accessOf(function) + start, body(function, copies));
 }
 
 std::string Writer::import(const FunctionDecl& function) {
@@ -188,7 +188,7 @@ std::string Writer::import(const FunctionDecl& function) {
   std::string lines = module_.bridge ? module_.bridge->callCxx(function, crossing) : "";
   if (isa<CXXConstructorDecl>(function) && module_.bridge)
     lines.replace(lines.rfind("return "), 6, "self =");
-  return "// Its body is C++.\n" + braces(start, lines);
+  return "// Its body is C++.\n" + braces(module_.accessOf(function) + start, lines);
 }
 
 void Writer::forward(const FunctionDecl& function) {
@@ -234,11 +234,12 @@ void Writer::forward(const FunctionDecl& function) {
 std::string Writer::global(const VarDecl& variable) {
   const QualType type = variable.getType();
   const std::string name = module_.require(variable);
+  const std::string access = module_.accessOf(variable);
   const std::string pointer = "UnsafeMutablePointer<" + module_.spellNested(innermost(type)) + ">";
   if (module_.whyCxx(variable)) {
     const std::string place = module_.bridge ? module_.bridge->addressOf(variable) : "";
-    return "// It lives in C++.\nlet " + name + ": " + pointer + " = reinterpret(" + place +
-           ", as: " + module_.spellNested(innermost(type)) + ".self)\n";
+    return "// It lives in C++.\n" + access + "let " + name + ": " + pointer + " = reinterpret(" +
+           place + ", as: " + module_.spellNested(innermost(type)) + ".self)\n";
   }
   if (!variable.getInitializingDeclaration()) refuse("is defined elsewhere");
   if (variable.getTLSKind() != VarDecl::TLS_None) refuse("is thread_local");
@@ -251,15 +252,16 @@ std::string Writer::global(const VarDecl& variable) {
   if (!variable.hasConstantInitialization() && (effects.acts || !effects.reached.empty())) {
     refuse("has an initialiser whose timing matters");
   }
-  if (type->isArrayType()) return "let " + name + " = " + arrayStorage(type, initial).text + "\n";
+  if (type->isArrayType())
+    return access + "let " + name + " = " + arrayStorage(type, initial).text + "\n";
   const std::string spelled = module_.spell(type);
   if (spelled.starts_with('(')) refuse("is a lambda");
   const Code code = initial ? value(initial) : module_.zero(type);
   if (!isObject(type) && module_.has(Mark::Pinned, variable)) {
-    return "let " + name + " = " + pointer + ".array(count: 1, [" + code.text + "])\n";
+    return access + "let " + name + " = " + pointer + ".array(count: 1, [" + code.text + "])\n";
   }
   const bool varies = !isObject(type) && module_.has(Mark::Written, variable);
-  return (varies ? "var " : "let ") + name + ": " + spelled + " = " + code.text + "\n";
+  return access + (varies ? "var " : "let ") + name + ": " + spelled + " = " + code.text + "\n";
 }
 
 }  // namespace smelt::translate::swift

@@ -38,6 +38,7 @@ class Translator {
   HostCode run();
 
  private:
+  bool isOffered(const NamedDecl& declaration) const;
   void survey();
   void round();
   std::string launcherType(QualType type);
@@ -61,6 +62,13 @@ class Translator {
   std::set<const NamedDecl*> inCxx_;
 };
 
+/// Whether a library has it for its users, even if the library itself has no use for it.
+bool Translator::isOffered(const NamedDecl& declaration) const {
+  const auto* variable = dyn_cast<VarDecl>(&declaration);
+  return module_.exports(declaration) && declaration.isExternallyVisible() &&
+         (variable ? variable->isFileVarDecl() : isWritten(declaration));
+}
+
 void Translator::survey() {
   reachable_.insert(module_.catalog.roots().begin(), module_.catalog.roots().end());
   for (size_t i = 0; i < reachable_.size(); ++i) {
@@ -73,7 +81,15 @@ void Translator::survey() {
     const auto keep = [&](std::string why) {
       module_.keepCxx(*declaration, {module_.placeOf(*declaration), std::move(why)});
     };
-    if (function) module_.catches |= anyNode(function->getBody(), llvm::IsaPred<CXXTryStmt>);
+    if (function) {
+      // A library's users may catch what it throws.
+      module_.catches |=
+          anyNode(function->getBody(), llvm::IsaPred<CXXTryStmt>) ||
+          (module_.isLibrary && anyNode(function->getBody(), llvm::IsaPred<CXXThrowExpr>));
+    } else if (const auto* variable = dyn_cast<VarDecl>(declaration);
+               variable && isOffered(*variable) && !variable->getType().isConstQualified()) {
+      module_.mark(Mark::Written, *variable);
+    }
     if (!declaration->getLangOpts().CPlusPlus) keep("is in a C file");
     const bool repeated =
         function && (function->isInlined() || function->isTemplateInstantiation());
@@ -180,7 +196,10 @@ void Translator::round() {
     const bool runs =
         variable && isUsers(*variable) && variable->getInit() &&
         (!variable->hasConstantInitialization() || hasUserDestructor(variable->getType()));
-    if (module_.whyCxx(*declaration) || (!runs && !isWritten(*declaration))) continue;
+    const bool isOwn = !module_.whyCxx(*declaration) && (runs || isWritten(*declaration));
+    if (!isOwn && !isOffered(*declaration)) continue;
+    if (!variable && isOffered(*declaration))
+      module_.draft.called.insert(module_.catalog.keyOf(*declaration));
     try {
       module_.require(*declaration);
     } catch (const Unsupported& refusal) {
@@ -334,6 +353,7 @@ HostCode Translator::run() {
     if (function && function->isMain() && !module_.whyCxx(*function)) main = function;
   }
   code_.hasMain = main != nullptr;
+  code_.isPublic = module_.isLibrary;
   code_.files = assemble(module_, main);
   report();
   return std::move(code_);

@@ -124,7 +124,7 @@ std::optional<Code> Writer::macroConstant(const Expr& expression) {
   const std::string rest = ": " + module_.spell(type) + " = " + value(&expression).text + "\n";
   const std::string key = "#" + name + rest;
   const std::string own = module_.claimName(key, identifier(name));
-  Item item = {{}, "let " + own + rest};
+  Item item = {{}, (module_.isLibrary ? "public let " : "let ") + own + rest};
   if (sources_.getFileEntryRefForID(sources_.getFileID(definition))) {
     item = {module_.program.placeOf(definition, sources_),
             module_.commentsAt(context_, definition).around(definition, item.text)};

@@ -90,7 +90,9 @@ bool isMovable(const FunctionDecl& function) {
 }
 
 Module::Module(const Program& program, const std::vector<const ASTContext*>& units)
-    : program(program), catalog(units, linkedUnitsOf(program)) {
+    : program(program),
+      catalog(units, linkedUnitsOf(program)),
+      isLibrary(std::ranges::none_of(program.units, &Unit::definesMain)) {
   scopes_[""][program.name];
 }
 
@@ -113,6 +115,18 @@ bool Module::staysCxx(const FunctionDecl& function) {
 
 void Module::keepCxx(const NamedDecl& declaration, const Reason& reason) {
   changed |= reasons_.emplace(catalog.keyOf(declaration), reason).second;
+}
+
+bool Module::exports(const NamedDecl& declaration) const {
+  if (!isLibrary) return false;
+  if (isa<TagDecl, EnumConstantDecl>(declaration)) return true;
+  if (declaration.getAccess() == AS_private || declaration.getAccess() == AS_protected)
+    return false;
+  if (isa<FieldDecl>(declaration)) return true;
+  const auto* variable = dyn_cast<VarDecl>(&declaration);
+  const bool isConstant =
+      variable && variable->isFileVarDecl() && variable->getType().isConstQualified();
+  return isUsers(declaration) && (isConstant || declaration.isExternallyVisible());
 }
 
 std::string Module::require(const NamedDecl& declaration) {

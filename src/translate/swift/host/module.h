@@ -60,6 +60,7 @@ class Module {
 
   const Program& program;
   Catalog catalog;
+  const bool isLibrary;
   Draft draft;
   /// Set only in the last round, since it keeps all that it is asked.
   Bridge* bridge = nullptr;
@@ -76,6 +77,13 @@ class Module {
   const Reason* whyCxx(const clang::NamedDecl& declaration);
   bool staysCxx(const clang::FunctionDecl& function);
   void keepCxx(const clang::NamedDecl& declaration, const Reason& reason);
+
+  /// Whether other modules can use it: in a library, its types and constants, and whatever other
+  /// C++ files could.
+  bool exports(const clang::NamedDecl& declaration) const;
+  std::string accessOf(const clang::NamedDecl& declaration) const {
+    return exports(declaration) ? "public " : "";
+  }
 
   /// Has the declaration written in this round. Returns its Swift name.
   std::string require(const clang::NamedDecl& declaration);

@@ -20,7 +20,7 @@ std::string padding(uint64_t bytes, int& number) {
          " = " + zeros + "\n";
 }
 
-std::string accessOf(const Decl& declaration) {
+std::string privacyOf(const Decl& declaration) {
   const auto* record = dyn_cast<CXXRecordDecl>(declaration.getDeclContext());
   const auto isNested = [](const Decl* member) {
     return isa<FriendDecl>(member) || (isa<CXXRecordDecl>(member) && !member->isImplicit());
@@ -44,9 +44,11 @@ std::string Writer::enumerator(const EnumConstantDecl& constant) {
   const QualType type = constant.getType();
   const std::string spelled = module_.spell(type);
   if (!numberOf(type)->isEnumeralType())
-    return "let " + module_.require(constant) + ": " + spelled + " = " + number + "\n";
+    return module_.accessOf(constant) + "let " + module_.require(constant) + ": " + spelled +
+           " = " + number + "\n";
   const bool truth = type->getAsEnumDecl()->getIntegerType()->isBooleanType();
-  return "static let " + identifier(constant.getName()) + " = " + spelled + "(rawValue: " +
+  return module_.accessOf(constant) + "static let " + identifier(constant.getName()) + " = " +
+         spelled + "(rawValue: " +
          (!truth          ? number
           : number == "0" ? "false"
                           : "true") +
@@ -55,21 +57,25 @@ std::string Writer::enumerator(const EnumConstantDecl& constant) {
 
 /// A C++ enum may hold any value of its type, so it is not a Swift enum.
 std::string Writer::enumeration(const EnumDecl& enumeration) {
-  std::string lines = "var rawValue: " + module_.spell(enumeration.getIntegerType()) + "\n\n";
+  const std::string access = module_.accessOf(enumeration);
+  const std::string raw = "rawValue: " + module_.spell(enumeration.getIntegerType());
+  std::string lines = access + "var " + raw + "\n\n";
+  if (!access.empty()) lines += access + "init(" + raw + ") { self.rawValue = rawValue }\n\n";
   const bool oneLine = sources_.getExpansionLineNumber(enumeration.getBeginLoc()) ==
                        sources_.getExpansionLineNumber(enumeration.getEndLoc());
   for (const EnumConstantDecl* constant : enumeration.enumerators()) {
     lines +=
         oneLine ? enumerator(*constant) : module_.withComments(*constant, enumerator(*constant));
   }
-  return braces("struct " + module_.require(enumeration) + ": Equatable", lines);
+  return braces(access + "struct " + module_.require(enumeration) + ": Equatable", lines);
 }
 
 std::string Writer::storedProperty(const FieldDecl& field) {
   const QualType type = field.getType();
   const std::string spelled = module_.spellField(field);
   std::string line = std::string(module_.has(Mark::Pinned, field) ? "@Stored " : "") +
-                     accessOf(field) + "var " + module_.fieldName(field) + ": " + spelled;
+                     module_.accessOf(field) + privacyOf(field) + "var " +
+                     module_.fieldName(field) + ": " + spelled;
   if (hasConstantDefault(field)) {
     line += " = " + constantDefault(field);
   } else if (!isObject(type)) {
@@ -133,17 +139,21 @@ std::string Writer::impliedMethods(const RecordDecl& record, bool hasInit) {
     if (hasUserDestructor(field->getType())) destruction.insert(0, "self." + name + ".destroy()\n");
   }
   std::string lines;
-  if ((hasInit || isObject(type)) && module_.has(Mark::Listed, record)) {
-    lines += "\n" + braces("init(" + join(parameters) + ")", assignments);
+  const std::string access = module_.accessOf(record);
+  const bool swiftImplies = !hasInit && !isObject(type);
+  // The initialisers that Swift implies are not public.
+  const bool publishes = swiftImplies && module_.exports(record);
+  if (swiftImplies ? publishes && !parameters.empty() : module_.has(Mark::Listed, record)) {
+    lines += "\n" + braces(access + "init(" + join(parameters) + ")", assignments);
   }
-  if (module_.has(Mark::Blank, record)) lines += "\ninit() {}\n";
+  if (publishes || module_.has(Mark::Blank, record)) lines += "\n" + access + "init() {}\n";
   if (module_.has(Mark::Swapped, record)) {
     lines += "\n" + braces("func swapContents(with other: " + module_.spell(type) + ")", swaps);
   }
   if (hasUserDestructor(type)) {
     const CXXDestructorDecl* destructor = cxx->getDestructor();
     if (destructor && destructor->isUserProvided()) destruction.insert(0, "destructor()\n");
-    lines += "\n" + braces("func destroy()", destruction);
+    lines += "\n" + braces(access + "func destroy()", destruction);
   }
   return lines;
 }
@@ -166,6 +176,7 @@ void Writer::prepare(const RecordDecl& record) {
 std::string Writer::record(const RecordDecl& record, const std::string& members, bool hasInit) {
   const QualType type = context_.getCanonicalTagType(&record);
   const std::string name = module_.require(record);
+  const std::string access = module_.accessOf(record);
   const int64_t alignment = context_.getTypeAlignInChars(type).getQuantity();
   if (const Reason* reason = module_.whyOpaque(record)) {
     const int64_t unit = std::min<int64_t>(alignment, 16);
@@ -173,18 +184,18 @@ std::string Writer::record(const RecordDecl& record, const std::string& members,
     const uint64_t count = context_.getTypeSizeInChars(type).getQuantity() / unit;
     module_.draft.fixedArrays.insert(count);
     return "// Only its bytes are here, because it " + reason->what + ".\n" +
-           braces("struct " + name,
+           braces(access + "struct " + name,
                   "var bytes: " + fixedArrayName(count) + "<" + word + "> = []\n" + members);
   }
   const std::string lines = storedProperties(record) + members + impliedMethods(record, hasInit);
-  if (isObject(type)) return braces("final class " + name, lines);
+  if (isObject(type)) return braces(access + "final class " + name, lines);
   const auto isAsAligned = [&](const FieldDecl* field) {
     return context_.getTypeAlignInChars(field->getType().getCanonicalType()).getQuantity() ==
            alignment;
   };
   const bool natural = alignment == 1 || llvm::any_of(record.fields(), isAsAligned);
   return (natural ? "" : "@_alignment(" + std::to_string(alignment) + ")\n") +
-         braces("struct " + name, lines);
+         braces(access + "struct " + name, lines);
 }
 
 std::string Writer::layoutCheck(const RecordDecl& record) {
