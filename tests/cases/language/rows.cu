@@ -2,7 +2,7 @@
 // in loops that stride over the grid. Each thread must still compute what it would alone.
 #include <vector>
 
-constexpr int width = 203, height = 6, cells = width * height;
+constexpr int width = 203, height = 3, depth = 3, cells = width * height * depth;
 
 struct Edges {
   __host__ __device__ int operator()(const int* in, int x, int y, int i) const {
@@ -26,19 +26,19 @@ struct Wrapping {
 template <class Cell>
 __global__ void byColumn(const int* in, int* out) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
-  if (x < width && y < height) out[y * width + x] = Cell()(in, x, y, y * width + x);
+  const int z = blockIdx.z * blockDim.z + threadIdx.z, row = z * height + y, i = row * width + x;
+  if (x < width && y < height && z < depth) out[i] += Cell()(in, x, row, i);
 }
 
-__global__ void byThread(const int* in, int* out) {
-  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
-  if (x < width && y < height) out[y * width + x] = in[y * width + x] + threadIdx.x;
-}
+struct OwnIndex {
+  __device__ int operator()(const int* in, int, int, int i) const { return in[i] + threadIdx.x; }
+};
 
 __global__ void inStrides(const int* in, int* out) {
-  if (blockIdx.y != 0 || threadIdx.y != 0) return;
+  if (blockIdx.y + blockIdx.z + threadIdx.y + threadIdx.z != 0) return;
   int round = 0;
   for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < cells; i += gridDim.x * blockDim.x)
-    out[i] = in[i] + round++;
+    out[i] += in[i] + round++;
 }
 
 /// Thread 0 has the fewest rounds, and must wait at the barrier for the others.
@@ -58,10 +58,11 @@ int main() {
   cudaMalloc(&in, cells * sizeof(int));
   cudaMalloc(&out, cells * sizeof(int));
   cudaMemcpy(in, values.data(), cells * sizeof(int), cudaMemcpyHostToDevice);
-  for (const dim3 block : {dim3(1, 2), dim3(13, 4), dim3(256, 1)}) {
-    const dim3 grid((width + block.x - 1) / block.x, (height + block.y - 1) / block.y);
+  for (const dim3 block : {dim3(1, 2), dim3(13, 2, 2), dim3(256)}) {
+    const dim3 grid((width + block.x - 1) / block.x, (height + block.y - 1) / block.y,
+                    (depth + block.z - 1) / block.z);
     const auto countWrong = [&](auto kernel, auto expected) {
-      cudaMemset(out, 0x55, cells * sizeof(int));
+      cudaMemset(out, 0, cells * sizeof(int));
       kernel<<<grid, block>>>(in, out);
       cudaMemcpy(results.data(), out, cells * sizeof(int), cudaMemcpyDeviceToHost);
       int wrong = 0;
@@ -69,10 +70,11 @@ int main() {
         wrong += results[i] != expected(values.data(), i % width, i / width, i);
       printf(" %d", wrong);
     };
-    printf("wrong with %u x %u:", block.x, block.y);
+    printf("wrong with rows of %u:", block.x);
     countWrong(byColumn<Edges>, Edges());
     countWrong(byColumn<Wrapping>, Wrapping());
-    countWrong(byThread, [&](int* v, int x, int, int i) -> int { return v[i] + x % block.x; });
+    countWrong(byColumn<OwnIndex>,
+               [&](int* v, int x, int, int i) -> int { return v[i] + x % block.x; });
     countWrong(inStrides,
                [&](int* v, int, int, int i) -> int { return v[i] + i / (grid.x * block.x); });
     printf("\n");

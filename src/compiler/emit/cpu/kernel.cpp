@@ -33,30 +33,45 @@ class KernelEmitter {
   void emit() {
     measureBlock();
     if (group_.frameBytes) reserveFrames();
-    forEachGridRow([&](Value* first, Value* count) { runBlocks(first, count); });
+    Value* begin = lanes_.function.getArg(1);
+    Value* end = lanes_.function.getArg(2);
+    if (order_ == Order::Blocks || order_ == Order::Batches) {
+      forEachGridRow(begin, end, [&](Value* first, Value* count) { runBlocks(first, count); });
+    } else {
+      forEachPiece(begin, end, builder_.CreateMul(gridDim(0), gridDim(1)),
+                   [&](Value* from, Value* to) { runRows(from, to); });
+    }
     builder_.CreateRetVoid();
     lanes_.finish();
   }
 
  private:
   void runBlocks(Value* first, Value* count) {
-    const auto runRow = [&] { forEachGroupOfRow([&] { callGroup(); }); };
-    switch (order_) {
-      case Order::Blocks:
-      case Order::Batches:
-        if (!group_.frameBytes) return forEachBlock(first, count, [&] { forEachRow(runRow); });
-        return lanes_.loop(builder_.getInt32(0), count, [&](Value* done) {
-          Value* blocks = blocksAtOnce_;
-          if (order_ == Order::Batches) blocks = lesser(blocks, builder_.CreateSub(count, done));
-          takeTurnsUntilDone(builder_.CreateAdd(first, done), blocks);
-          return builder_.CreateAdd(done, blocks);
+    if (!group_.frameBytes)
+      return forEachBlock(first, count, [&] { forEachRow([&] { runRow(); }); });
+    lanes_.loop(builder_.getInt32(0), count, [&](Value* done) {
+      Value* blocks = blocksAtOnce_;
+      if (order_ == Order::Batches) blocks = lesser(blocks, builder_.CreateSub(count, done));
+      takeTurnsUntilDone(builder_.CreateAdd(first, done), blocks);
+      return builder_.CreateAdd(done, blocks);
+    });
+  }
+
+  /// Runs the threads of blocks in one plane of the grid, in the order of their places in space.
+  void runRows(Value* begin, Value* end) {
+    forEachThreadIndex(2, [&] {
+      forEachGridRow(begin, end, [&](Value* first, Value* count) {
+        forEachThreadIndex(1, [&] {
+          if (order_ == Order::Rows) return forEachBlock(first, count, [&] { runRow(); });
+          arguments_[GroupParameter::BlockIndex] = first;
+          runInSpans(builder_.CreateMul(size_[0], count));
         });
-      case Order::Rows:
-        return forEachRow([&] { forEachBlock(first, count, runRow); });
-      case Order::JoinedRows:
-        arguments_[GroupParameter::BlockIndex] = first;
-        return forEachRow([&] { runInSpans(builder_.CreateMul(size_[0], count)); });
-    }
+      });
+    });
+  }
+
+  void runRow() {
+    forEachGroupOfRow([&] { callGroup(); });
   }
 
   /// To warps, a block is one long row.
@@ -92,26 +107,33 @@ class KernelEmitter {
     return builder_.CreateMul(group, builder_.getInt64(*group_.frameBytes));
   }
 
+  Value* gridDim(uint64_t axis) {
+    return widen(loadArgument(builder_, builder_.getInt32Ty(), worker_,
+                              offsetof(image::LaunchHeader, gridDim) + (axis * sizeof(uint32_t))));
+  }
+
+  /// Cuts a range of blocks at each multiple of `period`, and after `longestRun` blocks.
+  void forEachPiece(Value* begin, Value* end, Value* period,
+                    function_ref<void(Value*, Value*)> body) {
+    lanes_.loop(begin, end, [&](Value* from) {
+      Value* left = builder_.CreateSub(period, builder_.CreateURem(from, period));
+      Value* to =
+          lesser(builder_.CreateAdd(from, lesser(left, builder_.getInt64(longestRun))), end);
+      body(from, to);
+      return to;
+    });
+  }
+
   /// Gives `body` the first blockIdx.x and the count of each run of blocks in a row of the grid.
-  void forEachGridRow(function_ref<void(Value*, Value*)> body) {
-    const auto gridDim = [&](uint64_t axis) {
-      return widen(
-          loadArgument(builder_, builder_.getInt32Ty(), worker_,
-                       offsetof(image::LaunchHeader, gridDim) + (axis * sizeof(uint32_t))));
-    };
-    Value* end = lanes_.function.getArg(2);
-    lanes_.loop(lanes_.function.getArg(1), end, [&](Value* block) {
-      Value* columns = gridDim(0);
-      Value* rows = gridDim(1);
-      Value* row = builder_.CreateUDiv(block, columns);
-      Value* x = builder_.CreateURem(block, columns);
+  void forEachGridRow(Value* begin, Value* end, function_ref<void(Value*, Value*)> body) {
+    Value* columns = gridDim(0);
+    Value* rows = gridDim(1);
+    forEachPiece(begin, end, columns, [&](Value* from, Value* to) {
+      Value* row = builder_.CreateUDiv(from, columns);
       arguments_[GroupParameter::BlockIndex + 1] = narrow(builder_.CreateURem(row, rows));
       arguments_[GroupParameter::BlockIndex + 2] = narrow(builder_.CreateUDiv(row, rows));
-      Value* leftInRow = lesser(builder_.CreateSub(columns, x), builder_.getInt64(longestRun));
-      Value* count = lesser(leftInRow, builder_.CreateSub(end, block));
-      Value* first = narrow(x);
-      body(first, narrow(count));
-      return builder_.CreateAdd(block, count);
+      Value* first = narrow(builder_.CreateURem(from, columns));
+      body(first, narrow(builder_.CreateSub(to, from)));
     });
   }
 
@@ -124,16 +146,15 @@ class KernelEmitter {
                   [&](Value* x) { forEachBlock(x, builder_.getInt32(1), body); });
   }
 
-  void forEachRow(function_ref<void()> body) {
-    lanes_.repeat(builder_.getInt32(0), size_[2], 1, [&](Value* z) {
-      lanes_.repeat(builder_.getInt32(0), size_[1], 1, [&](Value* y) {
-        arguments_[GroupParameter::ThreadIndex + 1] = y;
-        arguments_[GroupParameter::ThreadIndex + 2] = z;
-        rowRank_ =
-            builder_.CreateMul(builder_.CreateAdd(builder_.CreateMul(z, size_[1]), y), size_[0]);
-        body();
-      });
+  void forEachThreadIndex(unsigned axis, function_ref<void()> body) {
+    lanes_.repeat(builder_.getInt32(0), size_.at(axis), 1, [&](Value* index) {
+      arguments_[GroupParameter::ThreadIndex + axis] = index;
+      body();
     });
+  }
+
+  void forEachRow(function_ref<void()> body) {
+    forEachThreadIndex(2, [&] { forEachThreadIndex(1, body); });
   }
 
   void forEachGroupOfRow(function_ref<void()> body) {
@@ -149,7 +170,10 @@ class KernelEmitter {
     arguments_[GroupParameter::Mask] =
         builder_.CreateNot(builder_.CreateTrunc(absent, lanes_.maskType()));
     arguments_[GroupParameter::ThreadIndex] = x;
-    arguments_[GroupParameter::Rank] = builder_.CreateAdd(rowRank_, x);
+    Value* row = builder_.CreateAdd(
+        builder_.CreateMul(arguments_[GroupParameter::ThreadIndex + 2], size_[1]),
+        arguments_[GroupParameter::ThreadIndex + 1]);
+    arguments_[GroupParameter::Rank] = builder_.CreateAdd(builder_.CreateMul(row, size_[0]), x);
   }
 
   /// The ordinary code takes only the groups in which a span ends.
@@ -217,7 +241,6 @@ class KernelEmitter {
   IRBuilder<>& builder_;
   SmallVector<Value*> arguments_;  ///< For the group's function.
   std::array<Value*, 3> size_ = {};
-  Value* rowRank_ = nullptr;
   Value* blocksAtOnce_ = nullptr;
   Value* groupCount_ = nullptr;  ///< Of those blocks.
   Value* pauses_ = nullptr;      ///< The last of each group.

@@ -27,8 +27,10 @@ void closeLoops(Function& function) {
 }
 
 void returnAtMarks(Function& function, ArrayRef<Instruction*> marks, Value* lastPause) {
-  BasicBlock* start = &function.getEntryBlock();
-  IRBuilder<> builder(BasicBlock::Create(function.getContext(), "resume", &function, start));
+  BasicBlock& entry = function.getEntryBlock();
+  BasicBlock* start = entry.splitBasicBlock(entry.getFirstNonPHIOrDbgOrAlloca(), "start");
+  entry.getTerminator()->eraseFromParent();
+  IRBuilder<> builder(&entry);
   SwitchInst* resumption = builder.CreateSwitch(lastPause, start);
   uint32_t nextYield = notStarted + 1;
   uint32_t nextBarrier = firstBarrier;
@@ -49,7 +51,7 @@ class Frame {
       : layout_(function.getDataLayout()), start_(start), builder_(function.getContext()) {}
 
   void move(AllocaInst& array) {
-    builder_.SetInsertPoint(array.getFunction()->getEntryBlock().getTerminator());
+    builder_.SetInsertPoint(array.getParent()->getTerminator());
     array.replaceAllUsesWith(pointerTo(reserve(array.getAllocatedType())));
     array.eraseFromParent();
   }
@@ -112,7 +114,9 @@ std::optional<uint64_t> splitAtPauses(Function& function, Argument* frame, Value
   Frame memory(function, frame);
   const DominatorTree dominators(function);
   for (Instruction* value : to_vector(make_pointer_range(instructions(function)))) {
-    if (auto* array = dyn_cast<AllocaInst>(value)) {
+    // Other memory serves a single access.
+    auto* array = dyn_cast<AllocaInst>(value);
+    if (array != nullptr && array->getAllocatedType()->isArrayTy()) {
       memory.move(*array);
       continue;
     }

@@ -19,6 +19,9 @@ Uniformity::Uniformity(const shader::Function& function, unsigned width,
     known = varying_.size();
     visit(function.body, {});
   } while (varying_.size() != known);
+  shader::walk(function.body, [&](const Instruction& each) {
+    if (each.op == Op::Assign) assigned_[each.operands[0]].push_back(each.operands[1]);
+  });
   findExactStrides(function);
 }
 
@@ -49,11 +52,8 @@ void Uniformity::visit(const shader::Region& region, const Nesting& nesting) {
 void Uniformity::visitAssignment(const Instruction& assignment, const Nesting& nesting) {
   const Instruction* variable = assignment.operands[0];
   if (varies(&assignment)) varying_.insert(variable);
-  if (variable->op == Op::LoopVariable) {
-    // All lanes that go round a loop again pass the one assignment of each loop variable.
-    nextRoundValues_[variable] = assignment.operands[1];
-    return;
-  }
+  // All lanes that go round a loop again pass the one assignment of each loop variable.
+  if (variable->op == Op::LoopVariable) return;
   const unsigned depth = variableDepths_[variable];
   const bool isFirst = unassigned_.erase(variable) && nesting.loopDepth <= depth;
   if (nesting.divergentDepth <= depth) return;
@@ -107,6 +107,15 @@ bool Uniformity::isLaneIndex(const Instruction& value) const {
                             : value.op == Op::ThreadRank;
 }
 
+/// Whether each round adds the same to all lanes of a loop variable.
+bool Uniformity::movesInStep(const Instruction& variable) const {
+  return llvm::all_of(assigned_.lookup(&variable), [&](const Instruction* next) {
+    while (next->op == Op::Add && varies(next->operands[0]) != varies(next->operands[1]))
+      next = next->operands[varies(next->operands[0]) ? 0 : 1];
+    return next->op == Op::Read && next->operands[0] == &variable;
+  });
+}
+
 std::optional<int64_t> Uniformity::proveStride(const Instruction& value) const {
   const Op op = value.op;
   if (op == Op::ThreadRank || isLaneIndex(value)) return 1;
@@ -115,16 +124,7 @@ std::optional<int64_t> Uniformity::proveStride(const Instruction& value) const {
   if (!left) return std::nullopt;
   if (op == Op::Read || op == Op::Truncate || steady_.contains(&value)) return left;
   if (op == Op::ZeroExtend && isLaneIndex(*value.operands[0])) return left;
-  if (op == Op::LoopVariable) {
-    // Each round must add the same to all lanes.
-    const Instruction* next = nextRoundValues_.lookup(&value);
-    while (next != nullptr && next->op == Op::Add &&
-           varies(next->operands[0]) != varies(next->operands[1])) {
-      next = next->operands[varies(next->operands[0]) ? 0 : 1];
-    }
-    const bool keepsStride = next != nullptr && next->op == Op::Read && next->operands[0] == &value;
-    return keepsStride ? left : std::nullopt;
-  }
+  if (op == Op::LoopVariable) return movesInStep(value) ? left : std::nullopt;
   if (value.operands.size() != 2) return std::nullopt;
   const Instruction& second = *value.operands[1];
   const std::optional<int64_t> right = exactStride(&second);
@@ -140,6 +140,7 @@ std::optional<int64_t> Uniformity::proveStride(const Instruction& value) const {
 std::optional<int64_t> Uniformity::likelyStride(const Instruction* value) {
   if (const std::optional<int64_t> exact = exactStride(value)) return exact;
   if (const auto known = strides_.find(value); known != strides_.end()) return known->second;
+  strides_[value] = std::nullopt;  // A variable may depend on itself.
   std::optional<int64_t> stride = guessStride(*value);
   if (stride && std::abs(*stride) > largestStride) stride.reset();
   strides_[value] = stride;
@@ -149,11 +150,14 @@ std::optional<int64_t> Uniformity::likelyStride(const Instruction* value) {
 std::optional<int64_t> Uniformity::guessStride(const Instruction& value) {
   const Op op = value.op;
   if (op == Op::ThreadRank || op == Op::ThreadIndex) return value.immediate == 0 ? 1 : 0;
-  if (llvm::is_contained({Op::Parameter, Op::Variable, Op::Atomic, Op::CompareExchange, Op::Call},
-                         op))
+  if (llvm::is_contained({Op::Parameter, Op::Atomic, Op::CompareExchange, Op::Call}, op))
     return std::nullopt;
-  const auto strides = llvm::map_to_vector(
-      value.operands, [&](const Instruction* each) { return likelyStride(each); });
+  const auto strideOf = [&](const Instruction* each) { return likelyStride(each); };
+  auto strides = llvm::map_to_vector(value.operands, strideOf);
+  if (op == Op::Variable) {
+    llvm::append_range(strides, llvm::map_to_vector(assigned_.lookup(&value), strideOf));
+    return !strides.empty() && llvm::all_equal(strides) ? strides[0] : std::nullopt;
+  }
   if (llvm::all_of(strides, [](std::optional<int64_t> stride) { return stride == 0; })) return 0;
   if (op == Op::Select) return strides[1] == 0 ? strides[2] : strides[1];
   if (llvm::is_contained({Op::Read, Op::LoopVariable, Op::Truncate, Op::ZeroExtend, Op::SignExtend},

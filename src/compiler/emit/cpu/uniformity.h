@@ -51,6 +51,7 @@ class Uniformity {
   [[nodiscard]] bool derivesVarying(const shader::Instruction& value) const;
   void findExactStrides(const shader::Function& function);
   [[nodiscard]] std::optional<int64_t> proveStride(const shader::Instruction& value) const;
+  [[nodiscard]] bool movesInStep(const shader::Instruction& variable) const;
   [[nodiscard]] bool isLaneIndex(const shader::Instruction& value) const;
   std::optional<int64_t> guessStride(const shader::Instruction& value);
   std::optional<int64_t> guessWithConstant(shader::Op op, int64_t stride, uint64_t constant) const;
@@ -62,7 +63,8 @@ class Uniformity {
   llvm::DenseSet<const shader::Instruction*> partialAssignments_;
   llvm::DenseSet<const shader::Instruction*> unassigned_;  ///< Variables, so far in a visit.
   llvm::DenseMap<const shader::Instruction*, unsigned> variableDepths_;
-  llvm::DenseMap<const shader::Instruction*, const shader::Instruction*> nextRoundValues_;
+  llvm::DenseMap<const shader::Instruction*, llvm::SmallVector<const shader::Instruction*>>
+      assigned_;
   llvm::DenseMap<const shader::Instruction*, int64_t> exactStrides_;
   llvm::DenseMap<const shader::Instruction*, std::optional<int64_t>> strides_;
 };
