@@ -80,7 +80,18 @@ std::vector<const char*> findLonePercentSigns(llvm::ArrayRef<llvm::StringRef> to
   return found;
 }
 
+/// Spares nearly all headers a second lexing.
+bool mayHaveLaunchOrAsm(llvm::StringRef text) {
+  if (text.contains("asm")) return true;
+  while (!(text = text.split('<').second).empty()) {
+    llvm::StringRef rest = text.ltrim();
+    if (rest.consume_front("<") && rest.ltrim().starts_with("<")) return true;
+  }
+  return false;
+}
+
 std::unique_ptr<llvm::MemoryBuffer> joined(std::unique_ptr<llvm::MemoryBuffer> file) {
+  if (!mayHaveLaunchOrAsm(file->getBuffer())) return file;
   // The lexer needs a terminator, which the file's own buffer may lack.
   std::string text = file->getBuffer().str();
   const std::vector<llvm::StringRef> tokens = tokensOf(text);
