@@ -15,7 +15,7 @@ constexpr uint64_t piecesWanted = 16;
 constexpr uint64_t smallestPiece = 256 * kibibyte;
 constexpr uint64_t largestPiece = 2 * mebibyte;
 
-constexpr uint64_t bytesWorthAThread = 512 * kibibyte;
+constexpr uint64_t bytesWorthAThread = mebibyte;
 constexpr uint32_t mostThreads = 4;
 
 uint32_t threadsFor(uint64_t bytes) {
