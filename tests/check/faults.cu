@@ -215,9 +215,15 @@ void managed() {
   fill<<<1, 32>>>(data - 1, 10);
 }
 
-void pinned() {
+int* pinned() {
   int* data = nullptr;
-  cudaMallocHost(&data, 40);
+  cudaMallocHost(&data, 100 * sizeof(int));
+  return data;
+}
+
+void registered() {
+  static int data[20];
+  cudaHostRegister(data, 10 * sizeof(int), 0);
   fill<<<1, 32>>>(data, 10);
 }
 
@@ -263,12 +269,13 @@ int main(int, char** argv) {
   const std::map<std::string, std::function<void()>> programs = {
       {"device", device},
       {"managed", managed},
-      {"pinned", pinned},
+      {"registered", registered},
       {"pitched", pitched},
       {"symbol", symbol},
       {"host", host},
       {"freedInGraph", freedInGraph},
       {"null", [] { fill<<<1, 2>>>(nullptr, 0); }},
+      {"pinned", [] { fill<<<1, 128>>>(pinned(), 100); }},
       {"pool", [] { fill<<<1, 128>>>(fromPool(), 100); }},
       {"byte", [] { unusedRead<<<1, 1>>>(onDevice<char>(7), 7); }},
       {"far", [] { unusedRead<<<1, 1>>>(onDevice<char>(7), 2000000000); }},
@@ -285,6 +292,7 @@ int main(int, char** argv) {
       {"sharedDoubles", [] { sharedDoubles<<<1, 1>>>(); }},
       {"sharedVectors", [] { sharedVectors<<<1, 2>>>(onDevice<float2>(1)); }},
       {"freed", [] { useAfter([] { return onDevice(100); }, cudaFree); }},
+      {"freedHost", [] { useAfter(pinned, cudaFreeHost); }},
       {"freedAsync", [] { useAfter(fromPool, [](int* data) { cudaFreeAsync(data, nullptr); }); }},
       {"heap", [] { heap<<<1, 1>>>(); }},
       {"endless", [=] { search<<<1, 1>>>(onDevice(4), out); }},

@@ -45,12 +45,14 @@ DEVICE = "the device memory"
 FAULTS = {
     "device": fill(28, at(512, DEVICE, 512), block="2,0,0"),
     "managed": fill(0, at(-4, "the managed memory", 40)),
-    "pinned": fill(10, at(40, "the pinned memory", 40)),
+    "pinned": fill(100, at(400, "the pinned memory", 400)),
+    "registered": fill(10, at(40, "the registered memory", 40)),
     "pool": fill(100, at(400, DEVICE, 400)),
     "symbol": fill(10, at(40, "variable 'table'", 40)),
     "null": fill(0, "null pointer", "invalid write of 4 bytes"),
     "host": fill(0, "the host's memory", "invalid write of 4 bytes"),
     "freed": fill(0, at(0, DEVICE, 400), FREED),
+    "freedHost": fill(0, at(0, "the pinned memory", 400), FREED),
     "freedAsync": fill(0, at(0, DEVICE, 400), FREED),
     "freedInGraph": fill(0, at(0, DEVICE, 400), FREED),
     "byte": [Fault(BYTE, "unusedRead", "0,0,0", "unusedRead", at(7, DEVICE, 7))],
@@ -119,7 +121,9 @@ FAULTS = {
     "warpSkips": [Fault(BARRIER, "skipBarrier", "0,0,0", "skipBarrier", r"\(32,0,0\) goes on")],
     "lanesSkip": [Fault(BARRIER, "skipBarrier", "0,0,0", "skipBarrier", r"\(3,0,0\) goes on")],
     "twoBarriers": [Fault(BARRIER, "twoBarriers", "0,0,0", "oneArm otherArm", r"\(32,0,0\) waits")],
-    "unevenLoop": [Fault(BARRIER, "unevenLoop", "0,0,0", "unevenLoop afterLoop", r"\(32,0,0\) waits")],
+    "unevenLoop": [
+        Fault(BARRIER, "unevenLoop", "0,0,0", "unevenLoop afterLoop", r"\(32,0,0\) waits")
+    ],
 }
 # What shows that the faulty access did no harm.
 OUTPUTS = {"device": "the neighbour holds 0\n", "host": "the host holds x\n"}
@@ -202,6 +206,17 @@ def test_checked_and_plain_objects_link(smeltcc, tmp_path):
     assert re.match(r"store.cu:2:\d+: .*\n    called from kernel.cu:2:", report)
     assert "a checked program runs on the CPU" in result.stderr
     assert (result.stdout, result.returncode) == ("7", 1)
+
+
+def test_kernels_loaded_late_need_the_setting(smeltcc, tmp_path):
+    smeltcc(HERE / "loaded_late.cu", "-lnvrtc", "-lcuda", "-o", tmp_path / "late")
+    refused = harness.run_on("cpu", tmp_path / "late", env={"SMELT_CACHE_DIR": tmp_path})
+    assert "SMELT_CHECK=1" in refused.stderr
+    assert refused.stdout == "refused\n"
+    settings = {"SMELT_CACHE_DIR": tmp_path, "SMELT_CHECK": 1}
+    result = harness.run_on("cpu", tmp_path / "late", env=settings, check=False)
+    assert re.match(r"\S*late.cu:2:\d+: error: invalid write", result.stderr), result.stderr
+    assert (result.stdout, result.returncode) == ("launched\n", 1)
 
 
 def cases():

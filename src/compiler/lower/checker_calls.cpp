@@ -56,11 +56,10 @@ std::string lineOf(const DILocation& location) {
 }
 
 bool isUsers(const DILocation& location, const DeviceOptions& options) {
-  const StringRef library = sys::path::parent_path(options.deviceLibrary);
-  const std::string headers = sys::path::parent_path(sys::path::parent_path(library)).str();
+  const StringRef toolkit = StringRef(options.deviceLibrary).rsplit("/lib/").first;
   const std::string path = fullPath(location);
-  return location.getLine() != 0 && !isLibraryHeader(path) && !path.starts_with(library) &&
-         !path.starts_with(headers + "/include/");
+  return location.getLine() != 0 && !isLibraryHeader(path) &&
+         !path.starts_with((toolkit + "/include/").str());
 }
 
 }  // namespace

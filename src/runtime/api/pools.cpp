@@ -80,9 +80,11 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
       });
       return;
     }
-    context.stream(stream);
+    const std::shared_ptr<Stream> ordered = context.stream(stream);
     context.captures().checkUnsafeCall();
     isOrdinary = !pools.release(pointer);
+    // The checker learns of it through the queue, and the pool cannot shrink before that.
+    if (context.memory().checked()) ordered->include(context.queue().last());
   });
   return isOrdinary ? cudaFree(pointer) : status;
 }

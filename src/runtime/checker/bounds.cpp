@@ -16,7 +16,7 @@ bool isNull(const Request& request) {
 
 std::string actionOf(const Request& access) {
   const bool isAtomic = access.site.event == CheckEvent::Update;
-  const std::string verb = access.site.event == CheckEvent::Read ? "read" : "write";
+  std::string verb = access.site.event == CheckEvent::Read ? "read" : "write";
   if (access.site.detail == image::AccessDetail::Length) return verb;
   return (isAtomic ? "atomic update" : verb) + " of " + counted(access.bytes(), "byte");
 }

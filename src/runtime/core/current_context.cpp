@@ -35,7 +35,8 @@ void settle() {
   try {
     while (!state().isStuck && !context->queue().isComplete(context->queue().last())) {
       std::this_thread::sleep_for(100us);
-      state().isStuck = std::chrono::steady_clock::now() > deadline;
+      // A checked kernel is slow, and to leave it would pass for having found nothing.
+      state().isStuck = std::chrono::steady_clock::now() > deadline && !context->memory().checked();
     }
   } catch (const Failure&) {
     return;
