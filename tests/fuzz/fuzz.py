@@ -44,6 +44,7 @@ def parse(words: Sequence[str] | None) -> argparse.Namespace:
     add("--no-shrink", action="store_true", help="leave failing kernels whole")
     add("--batch", type=positive, default=50, help="kernels in one file (default: 50)")
     add("--jobs", type=positive, default=1, help="files at a time (default: 1)")
+    add("--timeout", type=positive, default=Runner.seconds, help="seconds for a run of one file")
     add("--log", type=Path, help="record each seed's results, and skip what has already passed")
     add("--programs", type=Path, help="keep smeltcc's programs here, and use those that are here")
     add("--failures", type=Path, default=ROOT / "build" / "fuzz", help="where sources are left")
@@ -125,6 +126,7 @@ def main(words: Sequence[str] | None = None) -> int:
             programs=options.programs,
             sanitizes=options.sanitize,
             validates=not options.no_validation,
+            seconds=options.timeout,
         )
         runs = [pool.submit(run_batch, runner, seeds, names, options) for seeds, names in work]
         try:

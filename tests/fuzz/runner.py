@@ -11,7 +11,6 @@ from pathlib import Path
 from kernels import HERE, Kernel, source_file
 
 ROOT = HERE.parent.parent
-HANG_SECONDS = 600
 VALIDATION_PREFIX = "Vulkan Validation:"
 SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
 NO_DOUBLES = "Float64,GlobalInt64Atomics,SharedInt64Atomics"
@@ -44,13 +43,16 @@ class Failure:
     detail: str = ""
 
 
+Command = list[str | Path]
 #: The hash of the memory that a kernel leaves, or why there is none.
 Outcome = str | Failure
 #: For each backend that failed; and for "oracle", if the kernel itself is at fault.
 Failures = dict[str, Failure]
 
 
-def execute(*command: str | Path, **variables: str) -> subprocess.CompletedProcess[str]:
+def execute(
+    command: Command, seconds: float | None, variables: dict[str, str]
+) -> subprocess.CompletedProcess[str]:
     try:
         return subprocess.run(
             command,
@@ -58,22 +60,24 @@ def execute(*command: str | Path, **variables: str) -> subprocess.CompletedProce
             capture_output=True,
             text=True,
             errors="replace",
-            timeout=HANG_SECONDS,
+            timeout=seconds,
         )
     except subprocess.TimeoutExpired as hang:
-        return subprocess.CompletedProcess(command, 1, (hang.stdout or b"").decode(), "timed out")
+        return subprocess.CompletedProcess(command, 1, (hang.stdout or b"").decode(), "timed out\n")
 
 
-def run_program(command: list[str | Path], count: int, **variables: str) -> list[Outcome]:
+def run_program(
+    command: Command, count: int, seconds: float, variables: dict[str, str]
+) -> list[Outcome]:
     """After a kernel that ends the program, starts it again at the next."""
     outcomes: list[Outcome] = []
     while len(outcomes) < count:
-        result = execute(*command, str(len(outcomes)), **variables)
+        result = execute([*command, str(len(outcomes))], seconds, variables)
         if VALIDATION_PREFIX in result.stderr:
             return [Failure("invalid", result.stderr)] * count
         outcomes += result.stdout.split()
         if len(outcomes) < count or result.returncode != 0:
-            crash = Failure("crash", f"{result.stderr}exit status {result.returncode}")
+            crash = Failure("crash or hang", f"{result.stderr}exit status {result.returncode}")
             outcomes = [*outcomes[: count - 1], crash]
     return outcomes
 
@@ -87,10 +91,11 @@ class Runner:
     programs: Path | None = None
     sanitizes: bool = False
     validates: bool = True
+    seconds: float = 600  #: For a run of one file.
 
     def __post_init__(self) -> None:
         # GCC shares no code with Smelt's front end and optimiser.
-        self._host: list[str | Path] = [shutil.which("g++") or "c++", "-std=c++20", "-w"]
+        self._host: Command = [shutil.which("g++") or "c++", "-std=c++20", "-w"]
         self._host += ["-fno-strict-aliasing", "-ffp-contract=off", *SANITIZERS * self.sanitizes]
         self._fibers = self.work / "fibers.o"
         subprocess.run(
@@ -149,13 +154,13 @@ class Runner:
             if kept.exists():
                 shutil.copy(kept, program)
                 return ""
-        as_cpp: list[str | Path] = ["-include", HERE / "oracle.cuh", self._fibers, "-x", "c++"]
-        commands: dict[str, list[str | Path]] = {
+        as_cpp: Command = ["-include", HERE / "oracle.cuh", self._fibers, "-x", "c++"]
+        commands: dict[str, Command] = {
             "oracle": [*self._host, *as_cpp],
             "smeltcc": [self.smeltcc, "-w"],
             "nvcc": [self.nvcc, "-w", "-arch=native"],
         }
-        result = execute(*commands[compiler], source, "-o", program)
+        result = execute([*commands[compiler], source, "-o", program], None, {})
         if result.returncode != 0:
             return f"{result.stderr}exit status {result.returncode}"
         if kept:
@@ -164,8 +169,8 @@ class Runner:
 
     def _run(self, name: str, program: Path, count: int) -> list[Outcome]:
         if name == "oracle":
-            forwards = run_program([program], count)
-            backwards = run_program([program], count, ORACLE_BACKWARDS="1")
+            forwards = run_program([program], count, self.seconds, {})
+            backwards = run_program([program], count, self.seconds, {"ORACLE_BACKWARDS": "1"})
             race = Failure("race", "the result depends on the order of threads")
             return [
                 first if first == second or isinstance(first, Failure) else race
@@ -179,7 +184,7 @@ class Runner:
         variables |= {"SMELT_VULKAN_DISABLE": backend.hidden_features}
         if not self.validates:
             variables["VK_LOADER_LAYERS_DISABLE"] = "*validation"
-        command: list[str | Path] = [program]
+        command: Command = [program]
         if backend.test_backend:
             command[:0] = [ROOT / "dev", "on", backend.test_backend]
-        return run_program(command, count, **variables)
+        return run_program(command, count, self.seconds, variables)
