@@ -20,7 +20,7 @@ define ptx_kernel void @scale(ptr %data, ptr %factor) {
 
 ; A barrier cuts the kernel in two, and what outlasts it is saved.
 ; CHECK-LABEL: define internal void @wait.cpu(
-; CHECK: entry.i:
+; CHECK: start.i:
 ; CHECK: [[VALUE:%[0-9]+]] = load i32, ptr %{{[0-9]+}}, align 4{{$}}
 ; CHECK: store i32 [[VALUE]]
 ; CHECK: resumed.i:
