@@ -74,7 +74,7 @@ class Statements:
         text = plan.one_of(
             (10, self.actions.any_action),
             (4 * bool(scope.jumps), self._jump),
-            (1.5 * (scope.in_kernel and plan.has("exits")), self._exit),
+            (1.5 * self._may_exit(), self._exit),
             (2 * nests, self._branch),
             (2.5 * nests, self._loop),
             (0.8 * nests, self._switch),
@@ -112,6 +112,9 @@ class Statements:
         before = self.actions.assignment() if self.plan.chance(0.3) else ""
         jump = self.plan.choice(self.scope.jumps)
         return f"if ({self._condition(self.scope)}) {{\n{optional(before)}{jump}\n}}\n"
+
+    def _may_exit(self) -> bool:
+        return self.scope.in_kernel and self.plan.has("exits")
 
     def _exit(self) -> str:
         """Barriers and warp operations do not wait for a thread that has ended."""
@@ -274,7 +277,8 @@ class Statements:
             call = f"__shfl_sync({mask}, {self.any.integer()}, {lane})"
             if not shuffles:
                 call = f"__ballot_sync({mask}, {self.any.condition(0)})"
-            return f"{{\n{optional(alone.any_action())}{alone.absorb(call)}}}"
+            leave = optional(self._exit()) if self._may_exit() and not shuffles else ""
+            return f"{{\n{leave}{optional(alone.any_action())}{alone.absorb(call)}}}"
 
         branch = f"if ({self.any.condition()}) {arm()} else {arm()}\n"
         return f"{{\nconst u32 lanes = {self.actions.present()};\n{branch}}}\n"

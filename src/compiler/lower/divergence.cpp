@@ -13,14 +13,21 @@ namespace {
 
 constexpr unsigned warpShift = 5;
 
-Divergence::Blocks reachableBefore(const BasicBlock* start, const BasicBlock* end) {
+Divergence::Blocks reachableBefore(const BasicBlock* start,
+                                   function_ref<bool(const BasicBlock*)> isEnd) {
   Divergence::Blocks reached;
   SmallVector<const BasicBlock*> pending = {start};
   while (!pending.empty()) {
     const BasicBlock* block = pending.pop_back_val();
-    if (block != end && reached.insert(block).second) append_range(pending, successors(block));
+    if (!isEnd(block) && reached.insert(block).second) append_range(pending, successors(block));
   }
   return reached;
+}
+
+Divergence::Split splitBefore(const BranchInst& branch,
+                              function_ref<bool(const BasicBlock*)> isEnd) {
+  return {.taken = reachableBefore(branch.getSuccessor(0), isEnd),
+          .notTaken = reachableBefore(branch.getSuccessor(1), isEnd)};
 }
 
 bool countsLanes(const Value& value) {
@@ -90,8 +97,7 @@ void Divergence::markPhis(const BasicBlock& block) {
 void Divergence::followBranch(const BranchInst& branch) {
   const BasicBlock* start = branch.getParent();
   const BasicBlock* meeting = postDominators_.getNode(start)->getIDom()->getBlock();
-  Split split = {.taken = reachableBefore(branch.getSuccessor(0), meeting),
-                 .notTaken = reachableBefore(branch.getSuccessor(1), meeting)};
+  Split split = splitBefore(branch, [&](const BasicBlock* block) { return block == meeting; });
   if (meeting != nullptr) markPhis(*meeting);
   // If the branch can come round again, threads reach what follows after different numbers of
   // rounds. The headers of the loops around it are entered by those of one round only.
@@ -104,6 +110,11 @@ void Divergence::followBranch(const BranchInst& branch) {
     }
   }
   splits_.push_back(std::move(split));
+  if (!repeats) return;
+  // Over all rounds each side may run the other's blocks too, so the arms show only within one.
+  splits_.push_back(splitBefore(branch, [&](const BasicBlock* block) {
+    return block == meeting || dominators_.dominates(block, start);
+  }));
 }
 
 }  // namespace smelt::lower
