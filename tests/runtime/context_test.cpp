@@ -214,11 +214,13 @@ TEST_F(OverlapTest, EndsAtEachCallThatOrdersStreams) {
   EXPECT_FALSE(overlapsAfter([&] { pools.release(block); }));
 }
 
-TEST_F(OverlapTest, LeavesOutLaunchesThatShareTheWorkspace) {
+TEST_F(OverlapTest, LeavesOutKernelsThatShareTheWorkspaceOrSpin) {
   const image::Kernel kernel{
       .forms = {{.format = image::CodeFormat::SpirV, .sharedInWorkspace = true}}};
   overlaps(first, kernel);
   EXPECT_FALSE(overlaps(second, kernel));
+  overlaps(first);
+  EXPECT_FALSE(overlaps(second, {.spins = true}));
 }
 
 }  // namespace

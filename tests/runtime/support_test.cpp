@@ -1,9 +1,11 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <thread>
 
 #include "fake_device.h"
 #include "runtime/support/disk_cache.h"
+#include "runtime/support/helpers.h"
 #include "runtime/support/settings.h"
 
 namespace smelt::runtime {
@@ -34,6 +36,34 @@ TEST_F(DiskCacheTest, TreatsADamagedOrMisplacedEntryAsMissing) {
   EXPECT_TRUE(cache.load(2).empty());
 }
 
+TEST_F(DiskCacheTest, ReplacesAnEntryInWhichAnyByteChanged) {
+  cache.store(1, entry);
+  for (uintmax_t at = 0; at < fs::file_size(folder / "1"); ++at) {
+    std::fstream file(folder / "1");
+    const int byte = file.seekg(at).get();
+    file.seekp(at).put(static_cast<char>(byte ^ 1)).flush();
+    EXPECT_TRUE(cache.load(1).empty());
+    cache.store(1, entry);
+    EXPECT_EQ(cache.load(1), entry);
+  }
+}
+
+TEST_F(DiskCacheTest, WritersOfOneEntryLeaveItWholeAtAllTimes) {
+  const std::vector<std::byte> other(50'000, std::byte{6});
+  const auto fill = [&](const std::vector<std::byte>& bytes) {
+    const DiskCache own(folder);  // All that it shares is the folder, as with two processes.
+    for (int round = 0; round < 50; ++round) {
+      own.store(1, bytes);
+      const std::vector<std::byte> seen = own.load(1);
+      EXPECT_TRUE(seen == entry || seen == other);
+    }
+  };
+  std::thread second([&] { fill(other); });
+  fill(entry);
+  second.join();
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 1);
+}
+
 TEST_F(DiskCacheTest, IgnoresAFolderThatCannotBeMade) {
   std::ofstream(folder / "file") << "x";
   const DiskCache blocked(folder / "file" / "below");
@@ -61,6 +91,21 @@ TEST(SettingsTest, RefusesAnythingButANumberInRange) {
   EXPECT_EQ(numberSetting("SMELT_EXAMPLE", 0, 3), 3U);
   unsetenv("SMELT_EXAMPLE");
   EXPECT_EQ(numberSetting("SMELT_EXAMPLE", 0, 3), std::nullopt);
+}
+
+TEST(HelpersTest, PassOnAFailureAndWorkAgain) {
+  const std::thread::id caller = std::this_thread::get_id();
+  std::atomic<int> arrived = 0;
+  const auto meet = [&] {
+    for (++arrived; arrived % 3 != 0;) std::this_thread::yield();
+  };
+  const auto failElsewhere = [&] {
+    meet();
+    require(std::this_thread::get_id() == caller);
+  };
+  EXPECT_THROW(runWithHelpers(2, failElsewhere), Failure);
+  runWithHelpers(2, meet);
+  EXPECT_EQ(arrived, 6);
 }
 
 }  // namespace

@@ -64,8 +64,8 @@ void dispatchGrid(Context& context, Stream& stream, Function& function, const La
   std::ranges::copy(shape.grid, header.gridDim);
   const Start start =
       blocks >= threadsWorthABatch / recipe.threads() ? Start::IfIdle : Start::Lazily;
-  // Launches share the workspace's slots.
-  const uint32_t overlapping = workspace.block ? 0 : stream.number();
+  // Launches share the workspace's slots, and blocks that wait for each other need all the room.
+  const uint32_t overlapping = workspace.block || function.kernel().spins ? 0 : stream.number();
 
   for (GridSlicer slicer(part.size, context.info().maxBlocksPerDispatch); !slicer.isDone();) {
     const Slice slice = slicer.take(std::min(workspace.maxBlocks, blocksWithinTimeLimit(*variant)));

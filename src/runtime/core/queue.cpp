@@ -268,7 +268,10 @@ void Queue::runHostFunction(std::unique_lock<std::mutex>& lock) {
     held_.pop_front();
     unattended([&] { record(std::move(entry)); });
   }
-  unattended([&] { submit(); });
+  unattended([&] {
+    submit();
+    retire();
+  });
   released_.notify_all();
 }
 

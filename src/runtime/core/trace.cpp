@@ -91,9 +91,9 @@ std::string Trace::summary() const {
   std::string table = "Share    Total ms     Calls     Mean us  Name\n";
   for (const Total& total : totals) {
     const int64_t calls = std::max<int64_t>(total.calls, 1);
-    const int share = all == 0 ? 0 : static_cast<int>(100.0 * total.nanoseconds / all + 0.5);
+    const double share = all == 0 ? 0 : 100.0 * total.nanoseconds / all;
     char figures[96];
-    std::snprintf(figures, sizeof figures, "%4d%% %11s %9" PRIu64 " %11s  ", share,
+    std::snprintf(figures, sizeof figures, "%4.0f%% %11s %9" PRIu64 " %11s  ", share,
                   thousandths(total.nanoseconds / 1000).c_str(), total.calls,
                   thousandths(total.nanoseconds / calls).c_str());
     table += figures + total.title + "\n";
