@@ -77,8 +77,22 @@ class Expander {
     return builder_.CreateInsertValue(pair, overflows(call, result), 1);
   }
 
+  /// By the top bit's carry. NVIDIA's Vulkan driver recognises the form with a comparison, and gets
+  /// its high word wrong in a kernel that also divides 64-bit numbers.
+  Value* saturateWide(Value* result, bool adds) {
+    Value* first = adds ? x_ : builder_.CreateNot(x_);
+    Value* passed = builder_.CreateAnd(builder_.CreateOr(first, y()),
+                                       adds ? builder_.CreateNot(result) : result);
+    Value* carries = builder_.CreateOr(builder_.CreateAnd(first, y()), passed);
+    Value* overflow = builder_.CreateAShr(carries, bits_ - 1);
+    return adds ? builder_.CreateOr(result, overflow)
+                : builder_.CreateAnd(result, builder_.CreateNot(overflow));
+  }
+
   Value* saturating(SaturatingInst& call) {
     Value* result = builder_.CreateBinOp(call.getBinaryOp(), x_, y());
+    if (!call.isSigned() && bits_ > 32)
+      return saturateWide(result, call.getBinaryOp() == Instruction::Add);
     Value* limit =
         call.getBinaryOp() == Instruction::Add ? Constant::getAllOnesValue(type_) : number(0);
     if (call.isSigned()) {

@@ -3,10 +3,18 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/lower/ir_helpers.h"
+#include "compiler/lower/memory.h"
+#include "image/launch_abi.h"
 
 namespace smelt::lower {
 using namespace llvm;
 namespace {
+
+/// A driver cannot know that a grid has fewer than 2^31 columns.
+Value* hiddenZero(IRBuilder<>& builder) {
+  const uint64_t columns = offsetof(image::LaunchHeader, gridDim);
+  return builder.CreateLShr(loadArgument(builder, builder.getInt32Ty(), columns), 31);
+}
 
 Value* widen(IRBuilder<>& builder, Instruction& instruction) {
   if (!isa<BinaryOperator, ICmpInst, MinMaxIntrinsic>(instruction)) return nullptr;
@@ -21,6 +29,10 @@ Value* widen(IRBuilder<>& builder, Instruction& instruction) {
   Value* left = builder.CreateIntCast(instruction.getOperand(0), builder.getInt32Ty(), isSigned);
   Value* right = builder.CreateIntCast(instruction.getOperand(1), builder.getInt32Ty(), isSigned);
   if (test != nullptr) return builder.CreateICmp(test->getPredicate(), left, right);
+  // The driver narrows a negation again if it sees one.
+  if (isKernel(*instruction.getFunction()) && instruction.getOpcode() == Instruction::Sub &&
+      left == builder.getInt32(0))
+    left = hiddenZero(builder);
   Value* result =
       extreme != nullptr
           ? builder.CreateBinaryIntrinsic(extreme->getIntrinsicID(), left, right)

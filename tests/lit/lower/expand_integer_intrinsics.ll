@@ -10,3 +10,14 @@ define void @f(i64 %wide, i32 %x) {
   %least = call i32 @llvm.umin.i32(i32 %x, i32 7)
   ret void
 }
+
+; CHECK-LABEL: @wide_saturation_has_no_comparison(
+; CHECK-NOT: icmp
+; CHECK: ashr i64 %{{.*}}, 63
+; CHECK-NOT: icmp
+; CHECK: ret i64
+define i64 @wide_saturation_has_no_comparison(i64 %x, i64 %y) {
+  %sum = call i64 @llvm.uadd.sat.i64(i64 %x, i64 %y)
+  %difference = call i64 @llvm.usub.sat.i64(i64 %sum, i64 %x)
+  ret i64 %difference
+}
