@@ -10,7 +10,10 @@
 #include "compiler/shader/arguments.h"
 #include "compiler/shader/avoid_lavapipe_scalar_loads.h"
 #include "compiler/shader/build.h"
+#include "compiler/shader/delay_shared_stores.h"
+#include "compiler/shader/lighten_barriers.h"
 #include "compiler/shader/move_shared.h"
+#include "compiler/shader/relate_shuffles.h"
 #include "compiler/shader/validate.h"
 
 namespace smelt {
@@ -94,6 +97,9 @@ llvm::Expected<shader::Module> buildShaders(llvm::Module& module, const lower::T
   if (!shaders) return shaders;
   for (shader::Function& function : shaders->functions) {
     if (function.isKernel && place == SharedPlace::Workspace) moveSharedToWorkspace(function);
+    if (target.hasRelativeShuffles) relateShuffles(function);
+    if (target.includesNvidia) delaySharedStores(function);
+    if (target.includesNvidia && function.isKernel) lightenBarriers(function);
     // It runs the native form too, where that needs nothing that it lacks.
     if (!target.isCpu && !target.includesApple) avoidLavapipeScalarLoads(function);
   }

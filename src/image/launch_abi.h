@@ -79,7 +79,8 @@ enum class PipelineConstant : uint32_t {
   /// a multiple of 16, and at least 16. More is harmless.
   SharedBytes,
   TranslatesAddresses,  ///< 1 if any of MemoryMap::offsets is not zero; otherwise 0.
-  IsLavapipe,           ///< 1 or 0. Only SPIR-V has it.
+  IsLavapipe,           ///< 1 or 0. Only SPIR-V has this and the next.
+  IsNvidia,             ///< 1 or 0: NVIDIA's own driver.
 };
 
 /// What a CPU kernel needs from the thread that runs it. The kernel runs the blocks

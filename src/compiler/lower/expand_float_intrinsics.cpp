@@ -6,6 +6,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/lower/ir_helpers.h"
+#include "compiler/lower/primitives.h"
 
 namespace smelt::lower {
 using namespace llvm;
@@ -59,17 +60,24 @@ Value* isInClasses(IRBuilder<>& builder, Value* x, FPClassTest classes) {
   return result;
 }
 
-Value* convertSaturating(IRBuilder<>& builder, Value* x, Type* type, bool isSigned) {
+Value* convertSaturating(IRBuilder<>& builder, Value* x, Type* type, bool isSigned,
+                         const Target& target) {
   const unsigned bits = type->getIntegerBitWidth();
+  const auto convert = [&](Value* real) {
+    return isSigned ? builder.CreateFPToSI(real, type) : builder.CreateFPToUI(real, type);
+  };
   const double end = std::ldexp(1.0, static_cast<int>(isSigned ? bits - 1 : bits));
   // The larger of a NaN and a number is the number.
   Value* raised = builder.CreateMaxNum(x, ConstantFP::get(x->getType(), isSigned ? -end : 0));
   Value* result = builder.CreateSelect(
       builder.CreateFCmpOLE(ConstantFP::get(x->getType(), end), x),
       builder.getInt(isSigned ? APInt::getSignedMaxValue(bits) : APInt::getMaxValue(bits)),
-      isSigned ? builder.CreateFPToSI(raised, type) : builder.CreateFPToUI(raised, type));
-  return isSigned ? builder.CreateSelect(isNan(builder, x), Constant::getNullValue(type), result)
-                  : result;
+      convert(raised));
+  if (isSigned)
+    result = builder.CreateSelect(isNan(builder, x), Constant::getNullValue(type), result);
+  const bool hardwareSaturates =
+      target.includesNvidia && bits == 32 && x->getType()->isFloatTy() && !isa<Constant>(x);
+  return hardwareSaturates ? selectForNvidia(builder, convert(x), result) : result;
 }
 
 Value* propagatingNan(IRBuilder<>& builder, Intrinsic::ID extreme, Value* x, Value* y) {
@@ -78,7 +86,7 @@ Value* propagatingNan(IRBuilder<>& builder, Intrinsic::ID extreme, Value* x, Val
                               builder.CreateBinaryIntrinsic(extreme, x, y));
 }
 
-Value* expandIntrinsic(IRBuilder<>& builder, IntrinsicInst& call) {
+Value* expandIntrinsic(IRBuilder<>& builder, IntrinsicInst& call, const Target& target) {
   if (call.arg_empty()) return nullptr;
   Value* x = call.getArgOperand(0);
   switch (const Intrinsic::ID id = call.getIntrinsicID()) {
@@ -105,7 +113,7 @@ Value* expandIntrinsic(IRBuilder<>& builder, IntrinsicInst& call) {
           static_cast<FPClassTest>(cast<ConstantInt>(call.getArgOperand(1))->getZExtValue()));
     case Intrinsic::fptosi_sat:
     case Intrinsic::fptoui_sat:
-      return convertSaturating(builder, x, call.getType(), id == Intrinsic::fptosi_sat);
+      return convertSaturating(builder, x, call.getType(), id == Intrinsic::fptosi_sat, target);
     default:
       return nullptr;
   }
@@ -151,7 +159,9 @@ void expandFloatIntrinsics(Function& function, Context& context) {
   replaceEach<FCmpInst>(function, [](IRBuilder<>& builder, FCmpInst& test) {
     return compare(builder, test.getPredicate(), test.getOperand(0), test.getOperand(1));
   });
-  replaceEach<IntrinsicInst>(function, expandIntrinsic);
+  replaceEach<IntrinsicInst>(function, [&](IRBuilder<>& builder, IntrinsicInst& call) {
+    return expandIntrinsic(builder, call, context.target);
+  });
   replaceEach<BitCastInst>(function, [](IRBuilder<>& builder, BitCastInst& cast) {
     return signChangeAsBits(builder, cast.getOperand(0));
   });

@@ -2,6 +2,7 @@
 
 #include "compiler/lower/divergence.h"
 #include "compiler/lower/ir_helpers.h"
+#include "compiler/lower/lane_masks.h"
 #include "compiler/lower/memory.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/lower/resumable_form.h"
@@ -24,11 +25,14 @@ Calls collectSynchronization(Function& kernel) {
 }
 
 /// Whether threads at one call would wait for threads at the other.
-bool meet(const CallInst* first, const CallInst* second) {
+bool meet(const CallInst* first, const CallInst* second, const Divergence::Split& split) {
   const std::optional<Primitive> primitive = primitiveOf(*first);
   if (!primitive || primitive != primitiveOf(*second)) return false;
+  const auto isInOneArm = [&](const BasicBlock* block) {
+    return split.taken.contains(block) != split.notTaken.contains(block);
+  };
   return isBarrier(first) ||
-         (takesLaneMask(*primitive) && first->getArgOperand(0) == second->getArgOperand(0));
+         (takesLaneMask(*primitive) && mayShareMask(*first, *second, isInOneArm));
 }
 
 bool meetsAcrossArms(Function& kernel, const Calls& calls, Divergence::Scope scope) {
@@ -42,7 +46,7 @@ bool meetsAcrossArms(Function& kernel, const Calls& calls, Divergence::Scope sco
   return any_of(divergence.splits(), [&](const Divergence::Split& split) {
     const auto others = onlyIn(split.notTaken, split.taken);
     return any_of(onlyIn(split.taken, split.notTaken), [&](const CallInst* call) {
-      return any_of(others, [&](const CallInst* other) { return meet(call, other); });
+      return any_of(others, [&](const CallInst* other) { return meet(call, other, split); });
     });
   });
 }
@@ -85,7 +89,7 @@ Value* useHardware(IRBuilder<>& builder, CallInst& call) {
 }
 
 /// A shader gets any value from a lane that takes no part.
-void zeroAbsentLanes(CallInst& shuffle, bool isPartial) {
+void zeroAbsentLanes(CallInst& shuffle, bool isPartial, const Target& target) {
   IRBuilder<> builder(&shuffle);
   Value* lane = builder.CreateAnd(shuffle.getArgOperand(2), 31);
   shuffle.setArgOperand(2, lane);
@@ -100,6 +104,7 @@ void zeroAbsentLanes(CallInst& shuffle, bool isPartial) {
     bit = builder.CreateSelect(builder.CreateIsNull(builder.CreateAnd(threads, 31)),
                                builder.getInt32(1), bit);
   }
+  if (target.includesNvidia) bit = selectForNvidia(builder, builder.getInt32(1), bit);
   builder.SetInsertPoint(shuffle.getNextNode());
   Value* kept = builder.CreateMul(&shuffle, bit);
   shuffle.replaceUsesWithIf(kept, [&](const Use& use) { return use.getUser() != kept; });
@@ -163,7 +168,7 @@ void lowerSynchronization(Function& function, Context& context) {
     if (any_of(partial, isBarrier)) facts.code.features |= image::BarriersSkipExitedThreads;
     for (CallInst* call : calls) {
       if (!context.target.isCpu && primitiveOf(*call) == Primitive::Shuffle)
-        zeroAbsentLanes(*call, is_contained(partial, call));
+        zeroAbsentLanes(*call, is_contained(partial, call), context.target);
     }
     replaceEach<CallInst>(function, useHardware);
   } else {

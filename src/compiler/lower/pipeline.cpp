@@ -10,7 +10,6 @@
 #include "compiler/lower/check_sizes.h"
 #include "compiler/lower/check_supported.h"
 #include "compiler/lower/choose_matrices.h"
-#include "compiler/lower/choose_unrolling.h"
 #include "compiler/lower/combine_counts.h"
 #include "compiler/lower/copy_written_arguments.h"
 #include "compiler/lower/count_clock.h"
@@ -58,6 +57,7 @@
 #include "compiler/lower/prepare_inlining.h"
 #include "compiler/lower/promote_odd_integers.h"
 #include "compiler/lower/remove_recursion.h"
+#include "compiler/lower/restore_offsets.h"
 #include "compiler/lower/separate_returns.h"
 #include "compiler/lower/simplify_booleans.h"
 #include "compiler/lower/split_accesses.h"
@@ -66,6 +66,7 @@
 #include "compiler/lower/split_wide_integers.h"
 #include "compiler/lower/translate_addresses.h"
 #include "compiler/lower/unify_array_types.h"
+#include "compiler/lower/unroll_counted_loops.h"
 #include "compiler/lower/use_software_arithmetic.h"
 #include "compiler/lower/warn_about_doubles.h"
 #include "compiler/lower/widen_narrow_arithmetic.h"
@@ -108,7 +109,6 @@ constexpr Step linkStep = {"link-library", whole<linkDeviceLibrary>};
 constexpr Step prepareInliningStep = {"prepare-inlining", whole<prepareInlining>};
 constexpr Step dropHintsStep = {"drop-hints", each<dropHints>};
 constexpr Step inlineAll = {"globaldce,always-inline,globaldce,function(sroa)"};
-constexpr Step unrollMarked = {"function(loop-unroll<O3;no-partial;no-runtime;no-peeling>)"};
 constexpr Step makeReducibleStep = {"make-reducible", each<makeReducible>};
 
 constexpr auto commonSteps = std::to_array<Step>({
@@ -153,10 +153,11 @@ constexpr auto commonSteps = std::to_array<Step>({
     // O3 without its last part, which unrolls and vectorises for a target that is not yet known.
     {"thinlto-pre-link<O3>"},
     {"function(lower-constant-intrinsics,loop(loop-rotate,loop-deletion))"},
-    unrollMarked,
+    {"function(loop-unroll<O3;no-partial;no-runtime;no-peeling>)"},
     {"function(sroa,instcombine<no-verify-fixpoint>,loop-mssa(licm),infer-alignment,simplifycfg),"
      "globaldce"},
-    // After it, so that code that can never run is no error.
+    {"restore-offsets", each<restoreOffsets>},
+    // After the optimiser, so that code that can never run is no error.
     {"check-supported", each<checkSupported>},
     {"lower-exits", each<lowerExits>},
     {"expand-memory-intrinsics", each<expandMemoryIntrinsics>},
@@ -177,8 +178,7 @@ constexpr auto commonSteps = std::to_array<Step>({
 
 constexpr auto targetSteps = std::to_array<Step>({
     {"count-clock", each<countClock>},
-    {"choose-unrolling", each<chooseUnrolling>},
-    unrollMarked,
+    {"unroll-counted-loops", each<unrollCountedLoops>},
     {"function(separate-const-offset-from-gep,early-cse,dce,lower-switch,loop-simplify,lcssa)"},
     {"choose-matrices", each<chooseMatrices>},
     {"finish-instrumentation", whole<finishInstrumentation>},

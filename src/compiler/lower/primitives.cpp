@@ -6,6 +6,8 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
+#include "image/launch_abi.h"
+
 namespace smelt::lower {
 using namespace llvm;
 namespace {
@@ -101,6 +103,12 @@ CallInst* createQuery(IRBuilderBase& builder, Primitive primitive, uint32_t whic
   // Keeps LLVM from merging two queries into one whose operand is no longer a constant.
   call->addFnAttr(Attribute::NoMerge);
   return call;
+}
+
+Value* selectForNvidia(IRBuilderBase& builder, Value* direct, Value* portable) {
+  Value* isNvidia = createQuery(builder, Primitive::PipelineConstant,
+                                static_cast<uint32_t>(image::PipelineConstant::IsNvidia));
+  return builder.CreateSelect(builder.CreateIsNotNull(isNvidia), direct, portable);
 }
 
 }  // namespace smelt::lower

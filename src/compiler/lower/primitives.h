@@ -69,4 +69,9 @@ llvm::CallInst* createPrimitive(llvm::IRBuilderBase& builder, Primitive primitiv
 /// A 32-bit primitive that takes one constant, such as ThreadIndex.
 llvm::CallInst* createQuery(llvm::IRBuilderBase& builder, Primitive primitive, uint32_t which);
 
+/// `direct` on NVIDIA's driver, whose hardware does by itself what `portable` must see to. The
+/// choice folds when the pipeline is built.
+llvm::Value* selectForNvidia(llvm::IRBuilderBase& builder, llvm::Value* direct,
+                             llvm::Value* portable);
+
 }  // namespace smelt::lower

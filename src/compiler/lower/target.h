@@ -27,6 +27,9 @@ struct Target {
   bool fusesByItself = false;
   bool hasClock = false;
   bool gainsByUnrolling = false;
+  /// Shuffles by a distance are quicker than those by an index.
+  bool hasRelativeShuffles = false;
+  bool includesNvidia = false;
   bool includesLavapipe = false;
   /// Apple's compiler builds the code in the end.
   bool includesApple = false;
@@ -63,6 +66,8 @@ inline constexpr Target nativeVulkanTarget = {
     .fusesByItself = true,
     .hasClock = true,
     .gainsByUnrolling = true,
+    .hasRelativeShuffles = true,
+    .includesNvidia = true,
     .matrixRows = 16,
     .inlineArgumentBytes = 256,
 };

@@ -73,7 +73,9 @@ class Structurer {
           translator_.valueOf(phi.getIncomingValueForBlock(loop.getLoopPreheader()));
       declareVariable(phi, Op::LoopVariable, region)->operands = {initial};
     }
-    addBlock(*loop.getHeader(), append(region, {.op = Op::Loop})->body);
+    const bool staysRolled = llvm::getBooleanLoopAttribute(&loop, "llvm.loop.unroll.disable");
+    addBlock(*loop.getHeader(),
+             append(region, {.op = Op::Loop, .immediate = staysRolled ? 1U : 0U})->body);
 
     // Leaving several loops takes a break from each.
     Targets pending = exits_.lookup(&loop);

@@ -17,28 +17,41 @@ INLINE T erf(T x) {
 /// e^(x^2) erfc x for x in [0, 2^60]. Times 1 + 2x, it stays near 1 over the whole range.
 template <class T>
 INLINE Pair<T> scaledErfc(T x) {
-  T mapped = (exactSum(x, T(-3)) / exactSum(x, T(3))).rounded();
-  return orderedSum(T(1), erfcxTail(mapped)) / exactSum(T(1), 2 * x);
+  // One reciprocal serves both quotients. Each is then corrected by its remainder, in an order
+  // that never rounds its divisor.
+  T shifted = x + 3, slope = mad(x, T(2), T(1)), both = roughReciprocal(shifted * slope);
+  T overShifted = both * slope, overSlope = both * shifted;
+  T rough = (x - 3) * overShifted;
+  T mapped = mad(fma(-rough, x, fma(rough + 1, T(-3), x)), overShifted, rough);
+  T tail = erfcxTail(mapped), quotient = mad(tail, overSlope, overSlope);
+  T remainder = mad(fma(-quotient, x, T(0.5)), T(2), tail - quotient);
+  return {quotient, remainder * overSlope};
 }
 
-/// erfc |x| * 2^extraExponent. Its square is passed apart, because the result is so sensitive to
-/// it.
+/// Beyond this erfc vanishes, and up to it the square is within `expLimit`.
+template <class T>
+constexpr T farTail = isFloat<T> ? 10.5 : 28;
+
+/// erfc x * 2^extraExponent, for x in [0, farTail]. Its square is passed apart, because the result
+/// is so sensitive to it.
 template <class T>
 INLINE T upperTail(T x, Pair<T> square, int extraExponent) {
-  auto [gaussian, exponent] = expScaled(-square);
-  return scale(roundedProduct(gaussian, scaledErfc(atMost(abs(x), T(64)))),
-               exponent + extraExponent);
+  auto [gaussian, exponent] = expScaled(-square.hi);
+  auto [quotient, rest] = scaledErfc(x);
+  T product = fma(gaussian, quotient, gaussian * mad(-square.lo, quotient, rest));
+  return scale(product, exponent + extraExponent);
 }
 
 template <class T>
 INLINE T erfc(T x) {
-  T tail = upperTail(x, exactProduct(x, x), 0);
+  T a = atMost(abs(x), farTail<T>), tail = upperTail(a, exactProduct(a, a), 0);
   return x < 0 ? 2 - tail : tail;
 }
 
 template <class T>
 INLINE T normcdf(T x) {
-  T tail = upperTail(x * rootOfHalf<T>().hi, exactProduct(x, x / 2), -1);
+  T a = atMost(abs(x), farTail<T> * 2 * rootOfHalf<T>().hi);
+  T tail = upperTail(a * rootOfHalf<T>().hi, exactProduct(a, a / 2), -1);
   return x > 0 ? 1 - tail : tail;
 }
 

@@ -30,7 +30,8 @@ INLINE T rsqrtOfSpecial(T x) {
 
 INLINE float rsqrt(float x) {
   bool tiny = isBelowNormal(x);
-  return __smelt_approx_rsqrt(tiny ? x * 0x1p24F : x) * (tiny ? 0x1p12F : 1);
+  float root = __smelt_approx_rsqrt(tiny ? x * 0x1p24F : x);
+  return tiny ? root * 0x1p12F : root;
 }
 
 INLINE double rsqrt(double x) {

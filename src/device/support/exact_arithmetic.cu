@@ -61,10 +61,11 @@ EXPORT float __smelt_refined_divide(float a, float b) {
   const float first = a * reciprocal;
   const float second = fma(fma(-b, first, a), reciprocal, first);
   const float quotient = fma(fma(-b, second, a), reciprocal, second);
-  const bool divisorFits = abs(b) > smallest && abs(b) < largest;
-  if (divisorFits && abs(a) > smallest && abs(a) < largest) [[likely]]
+  const float least = __builtin_fminf(abs(a), abs(b)), most = __builtin_fmaxf(abs(a), abs(b));
+  // A NaN beside a number that fits passes, and gives NaN.
+  if (least > smallest && most < largest) [[likely]]
     return quotient;
-  return divisorFits && isZero(a) ? first : divideIntegers(a, b);
+  return divideIntegers(a, b);
 }
 
 EXPORT float __smelt_refined_sqrt(float x) {

@@ -1,4 +1,4 @@
-; RUN: smelt-opt --print=shader %s | FileCheck %s
+; RUN: smelt-opt --target=portable --print=shader %s | FileCheck %s
 
 declare i32 @__smelt_thread_rank()
 declare void @__smelt_barrier()

@@ -155,6 +155,43 @@ bool needsNoContraction(const Writer& writer, Op op) {
   return llvm::is_contained({Op::FDiv, Op::Fma, Op::MultiplyAdd, Op::FloatToFloat}, op);
 }
 
+/// NVIDIA's driver fuses sums but not differences, and makes a difference of any sum in which it
+/// sees a negation. So that changes the sign's bit.
+Id emitFusable(Body& body, const shader::Instruction& sum) {
+  constexpr uint32_t signBit = 0x8000'0000;
+  const Id real = body.writer.typeOf(sum.type);
+  const Id word = body.writer.wordType();
+  Words terms;
+  for (const shader::Instruction* term : sum.operands) {
+    if (term->op != Op::FNeg) {
+      terms.emplace_back(body.idOf(term));
+      continue;
+    }
+    const Id bits = body.compute(OpBitcast, word, {body.idOf(term->operands[0])});
+    terms.emplace_back(body.compute(
+        OpBitcast, real, {body.compute(OpBitwiseXor, word, {bits, body.writer.word(signBit)})}));
+  }
+  return body.compute(OpFAdd, real, {body.compute(OpFMul, real, {terms[0], terms[1]}), terms[2]});
+}
+
+bool isConstant(const shader::Instruction* value, uint64_t bits) {
+  return value->op == Op::Constant && value->immediate == bits;
+}
+
+/// `x == 0 ? 0 : trailing zeros + 1` needs no choice, since GLSL gives -1 for no bit.
+bool findsFirstSet(const shader::Instruction& choice) {
+  if (choice.op != Op::Select || !isConstant(choice.operands[1], 0)) return false;
+  const shader::Instruction& test = *choice.operands[0];
+  const shader::Instruction& sum = *choice.operands[2];
+  if (test.op != Op::Equal || !isConstant(test.operands[1], 0) || sum.op != Op::Add ||
+      !isConstant(sum.operands[1], 1)) {
+    return false;
+  }
+  const shader::Instruction& count = *sum.operands[0];
+  return count.op == Op::TrailingZeros && count.immediate != 0 &&
+         count.operands[0] == test.operands[0];
+}
+
 }  // namespace
 
 Id emitArithmetic(Body& body, const shader::Instruction& instruction) {
@@ -162,12 +199,12 @@ Id emitArithmetic(Body& body, const shader::Instruction& instruction) {
   const Op op = instruction.op;
   const Id type = writer.typeOf(instruction.type);
   const spv::Op core = coreOperation(op, instruction.type.isBool());
-  Words operands = body.operandsOf(instruction);
   if (op == Op::MultiplyAdd && body.target.fusesByItself &&
       instruction.type.scalar == shader::Scalar::F32) {
-    return body.compute(OpFAdd, type,
-                        {body.compute(OpFMul, type, {operands[0], operands[1]}), operands[2]});
+    return emitFusable(body, instruction);
   }
+  if (findsFirstSet(instruction)) return body.idOf(instruction.operands[2]);
+  Words operands = body.operandsOf(instruction);
   if (core == OpExtInst) operands.insert(operands.begin(), {writer.glsl(), extendedOperation(op)});
   if (op == Op::Extract) operands.emplace_back(instruction.immediate);
   const Id result = body.compute(core, type, operands);

@@ -27,6 +27,10 @@ struct Body {
     return id;
   }
 
+  Id loadBuiltIn(spv::BuiltIn which, shader::Type type) {
+    return compute(spv::Op::OpLoad, writer.typeOf(type), {interface.builtIn(which, type)});
+  }
+
   Id idOf(const shader::Instruction* value) {
     return value->op == shader::Op::Constant ? writer.constant(value->type, value->immediate)
                                              : ids.at(value);

@@ -3,6 +3,8 @@
 #include "compiler/emit/spirv/arithmetic.h"
 #include "compiler/emit/spirv/matrices.h"
 #include "compiler/emit/spirv/memory.h"
+#include "compiler/emit/spirv/warps.h"
+#include "compiler/shader/bottom_test.h"
 
 namespace smelt::spirv {
 namespace {
@@ -102,7 +104,7 @@ class FunctionEmitter {
       if (array->operands.empty()) continue;
       if (counter == 0) counter = newVariable(word);
       body_.emit(OpStore, {counter, writer_.word(0)});
-      emitLoop([&] {
+      emitLoop(spv::LoopControlMask::MaskNone, [&] {
         const Id index = body_.compute(OpLoad, word, {counter});
         const Id pointer =
             writer_.pointerTo(spv::StorageClass::Function, writer_.typeOf(array->type));
@@ -110,16 +112,10 @@ class FunctionEmitter {
                              body_.idOf(array->operands[0])});
         const Id next = body_.compute(OpIAdd, word, {index, writer_.word(1)});
         body_.emit(OpStore, {counter, next});
-        breakIf(body_.compute(OpUGreaterThanEqual, writer_.typeOf({Scalar::Bool}),
-                              {next, writer_.word(array->immediate)}));
+        return body_.compute(OpULessThan, writer_.typeOf({Scalar::Bool}),
+                             {next, writer_.word(array->immediate)});
       });
     }
-  }
-
-  void breakIf(Id condition) {
-    const Id rest = writer_.newId();
-    end(OpBranchConditional, {condition, loopExit_, rest});
-    begin(rest);
   }
 
   [[nodiscard]] bool goesThroughVariable(const Instruction& instruction) const {
@@ -136,7 +132,7 @@ class FunctionEmitter {
     if (std::exchange(isOpen_, false)) body_.emit(terminator, operands);
   }
 
-  void emitRegion(const shader::Region& region) {
+  void emitRegion(llvm::ArrayRef<Instruction*> region) {
     for (const Instruction* instruction : region) {
       if (emitStatement(*instruction)) continue;
       Id value = emitValue(*instruction);
@@ -163,7 +159,10 @@ class FunctionEmitter {
         emitIf(instruction);
         break;
       case Op::Loop:
-        emitLoop([&] { emitRegion(instruction.body); });
+        emitLoop(instruction.immediate != 0 && !writer_.isForMoltenVk()
+                     ? spv::LoopControlMask::DontUnroll
+                     : spv::LoopControlMask::MaskNone,
+                 [&] { return emitRounds(instruction.body); });
         break;
       case Op::Break:
         end(OpBranch, {loopExit_});
@@ -172,7 +171,7 @@ class FunctionEmitter {
         end(instruction.operands.empty() ? OpReturn : OpReturnValue, body_.operandsOf(instruction));
         break;
       case Op::WarpBarrier:
-        useSubgroups(Capability::GroupNonUniform);
+        requireWarps(writer_, Capability::GroupNonUniform);
         [[fallthrough]];
       case Op::Barrier:
       case Op::Fence:
@@ -200,21 +199,41 @@ class FunctionEmitter {
     begin(merge);
   }
 
-  void emitLoop(llvm::function_ref<void()> emitBody) {
+  /// `emitBody` returns what must hold for another round, or 0 if only a break ends the loop.
+  void emitLoop(spv::LoopControlMask control, llvm::function_ref<Id()> emitBody) {
     const Id header = writer_.newId();
     const Id start = writer_.newId();
     const Id latch = writer_.newId();
     const Id outerExit = std::exchange(loopExit_, writer_.newId());
     end(OpBranch, {header});
     begin(header);
-    body_.emit(OpLoopMerge, {loopExit_, latch, spv::LoopControlMask::MaskNone});
+    body_.emit(OpLoopMerge, {loopExit_, latch, control});
     end(OpBranch, {start});
     begin(start);
-    emitBody();
+    const Id repeats = emitBody();
     end(OpBranch, {latch});
     begin(latch);
+    if (repeats != 0) end(OpBranchConditional, {repeats, header, loopExit_});
     end(OpBranch, {header});
     begin(std::exchange(loopExit_, outerExit));
+  }
+
+  /// A test at the bottom goes on the back edge. NVIDIA's driver takes one in the body for a test
+  /// at the top, and copies all that precedes it.
+  Id emitRounds(const shader::Region& region) {
+    const std::optional<shader::BottomTest> bottom =
+        body_.target.includesNvidia ? findBottomTest(region) : std::nullopt;
+    if (!bottom) {
+      emitRegion(region);
+      return 0;
+    }
+    emitRegion(bottom->before);
+    emitRegion(bottom->onLeaving);
+    emitRegion(bottom->onRepeating);
+    const Id condition = body_.idOf(bottom->condition);
+    return bottom->leavesIfTrue
+               ? body_.compute(OpLogicalNot, writer_.typeOf({Scalar::Bool}), {condition})
+               : condition;
   }
 
   Id emitValue(const Instruction& instruction) {
@@ -222,11 +241,11 @@ class FunctionEmitter {
     const Id type = writer_.typeOf(instruction.type);
     switch (instruction.op) {
       case Op::ThreadRank:
-        return loadBuiltIn(spv::BuiltIn::LocalInvocationIndex, {Scalar::I32});
+        return body_.loadBuiltIn(spv::BuiltIn::LocalInvocationIndex, {Scalar::I32});
       case Op::WorkgroupIndex:
-        return body_.compute(
-            OpCompositeExtract, type,
-            {loadBuiltIn(spv::BuiltIn::WorkgroupId, {Scalar::I32, 3}), instruction.immediate});
+        return body_.compute(OpCompositeExtract, type,
+                             {body_.loadBuiltIn(spv::BuiltIn::WorkgroupId, {Scalar::I32, 3}),
+                              instruction.immediate});
       case Op::PipelineConstant:
         return body_.interface.pipelineConstant(
             static_cast<image::PipelineConstant>(instruction.immediate));
@@ -239,46 +258,25 @@ class FunctionEmitter {
       case Op::Read:
         return body_.compute(OpLoad, type, body_.operandsOf(instruction));
       case Op::Shuffle:
-        return acrossLanes(Capability::GroupNonUniformShuffle, OpGroupNonUniformShuffle, type,
-                           instruction);
+      case Op::ShuffleXor:
+      case Op::ShuffleUp:
+      case Op::ShuffleDown:
       case Op::Ballot:
-        return body_.compute(
-            OpCompositeExtract, type,
-            {acrossLanes(Capability::GroupNonUniformBallot, OpGroupNonUniformBallot,
-                         writer_.typeOf({Scalar::I32, 4}), instruction),
-             0});
       case Op::WarpOr:
-        useSubgroups(Capability::GroupNonUniformArithmetic);
-        return body_.compute(OpGroupNonUniformBitwiseOr, type,
-                             {writer_.word(spv::Scope::Subgroup), spv::GroupOperation::Reduce,
-                              body_.idOf(instruction.operands[0])});
+        return emitAcrossLanes(body_, instruction);
       case Op::MultiplyMatrices:
         return emitMatrixProduct(body_, instruction);
       case Op::Call:
-        return computeWith(OpFunctionCall, type, functionId(*instruction.callee), instruction);
+        return emitCall(instruction);
       default:
         return emitArithmetic(body_, instruction);
     }
   }
 
-  Id loadBuiltIn(spv::BuiltIn which, shader::Type type) {
-    return body_.compute(OpLoad, writer_.typeOf(type), {body_.interface.builtIn(which, type)});
-  }
-
-  void useSubgroups(Capability capability) {
-    writer_.require(capability);
-    writer_.requireFeatures(image::Subgroup32);
-  }
-
-  Id acrossLanes(Capability capability, spv::Op op, Id type, const Instruction& instruction) {
-    useSubgroups(capability);
-    return computeWith(op, type, writer_.word(spv::Scope::Subgroup), instruction);
-  }
-
-  Id computeWith(spv::Op op, Id type, Id first, const Instruction& instruction) {
-    Words operands = body_.operandsOf(instruction);
-    operands.insert(operands.begin(), first);
-    return body_.compute(op, type, operands);
+  Id emitCall(const Instruction& call) {
+    Words operands = body_.operandsOf(call);
+    operands.insert(operands.begin(), functionId(*call.callee));
+    return body_.compute(OpFunctionCall, writer_.typeOf(call.type), operands);
   }
 
   Id functionId(const shader::Function& callee) {

@@ -190,8 +190,8 @@ Id emitArgument(Body& body, const Instruction& argument) {
 void emitBarrier(Body& body, const Instruction& barrier) {
   using Semantics = spv::MemorySemanticsMask;
   Writer& writer = body.writer;
-  Semantics mask =
-      Semantics::AcquireRelease | Semantics::UniformMemory | Semantics::WorkgroupMemory;
+  Semantics mask = Semantics::AcquireRelease | Semantics::WorkgroupMemory;
+  if (barrier.memory.space != Space::Shared) mask = mask | Semantics::UniformMemory;
   if (!writer.isForMoltenVk()) mask = mask | Semantics::MakeAvailable | Semantics::MakeVisible;
   const Id semantics = writer.word(mask);
   if (barrier.op == Op::Fence)
