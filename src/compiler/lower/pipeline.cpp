@@ -27,6 +27,7 @@
 #include "compiler/lower/expand_ptx.h"
 #include "compiler/lower/expand_signed_remainder.h"
 #include "compiler/lower/expand_variadics.h"
+#include "compiler/lower/factor_shifts.h"
 #include "compiler/lower/flatten_pointers.h"
 #include "compiler/lower/fuse_multiply_add.h"
 #include "compiler/lower/guard_shifts.h"
@@ -179,6 +180,7 @@ constexpr auto commonSteps = std::to_array<Step>({
 constexpr auto targetSteps = std::to_array<Step>({
     {"count-clock", each<countClock>},
     {"unroll-counted-loops", each<unrollCountedLoops>},
+    {"factor-shifts", each<factorShifts>},
     {"function(separate-const-offset-from-gep,early-cse,dce,lower-switch,loop-simplify,lcssa)"},
     {"choose-matrices", each<chooseMatrices>},
     {"finish-instrumentation", whole<finishInstrumentation>},
