@@ -25,13 +25,23 @@ enter_sanitized_runtime() {
 
 # test_sanitized_runtime SANITIZERS [PYTEST ARGS]
 test_sanitized_runtime() (
-  export SMELT_SANITIZE=$1 NVCC_APPEND_FLAGS="-Xcompiler -fsanitize=${1/,/,-fsanitize=}"
+  export SMELT_SANITIZE=$1
+  # The programs hold the sanitizer's own code, and export it to the runtime.
+  export NVCC_APPEND_FLAGS="-Xcompiler -fsanitize=${1/,/,-fsanitize=},-rdynamic"
   # Drivers and the stand-in are not instrumented, so TSan cannot see how they synchronise.
   export TSAN_OPTIONS=ignore_noninstrumented_modules=1:allocator_may_return_null=1
   export ASAN_OPTIONS=allocator_may_return_null=1
+  local left_out= keywords=
+  if [ "$1" = thread ]; then
+    # TSan takes for itself the addresses at which a GPU finds pinned and managed memory.
+    left_out=MemoryTest.OffsetsLeadFromTheHostsPointersToTheirBuffers
+    keywords="not (metal and (random_transfers or exhaust-pinned))"
+  fi
   cd "$root"
-  "$sanitized/${1%,*}/tests/runtime/runtime_tests" --gtest_brief=1 &&
-    "$venv/bin/pytest" -n auto --dist loadgroup tests/runtime "${@:2}"
+  # One test must die of the signal itself.
+  ASAN_OPTIONS=$ASAN_OPTIONS:handle_segv=0 TSAN_OPTIONS=$TSAN_OPTIONS:handle_segv=0 \
+    "$sanitized/${1%,*}/tests/runtime/runtime_tests" --gtest_brief=1 --gtest_filter="-$left_out" &&
+    "$venv/bin/pytest" -n auto --dist loadgroup tests/runtime -k "$keywords" "${@:2}"
 )
 
 command_sanitize() {

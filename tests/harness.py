@@ -61,6 +61,16 @@ def run(*command, cwd=None, env=None, check=True):
     return subprocess.CompletedProcess(words, process.returncode, stdout, stderr)
 
 
+def obeying_permissions():
+    """The start of a command that may not write to what is read-only, as root otherwise may."""
+    if os.geteuid() != 0:
+        return []
+    command = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
+    if not shutil.which("setpriv") or run(*command, "true", check=False).returncode != 0:
+        unavailable("root ignores permissions, and setpriv cannot change that here")
+    return command
+
+
 def smeltcc(*args, cwd=None, check=True):
     return run(BUILD / "bin" / "smeltcc", *args, cwd=cwd, check=check)
 

@@ -1,6 +1,20 @@
 #include "runtime/core/range_allocator.h"
 
 namespace smelt::runtime {
+namespace {
+
+/// Allocates nothing, and so cannot fail.
+void changeGap(auto& sizeByStart, auto& bySize, auto gap, uint64_t start, uint64_t size) {
+  auto sized = bySize.extract({gap->second, gap->first});
+  auto placed = sizeByStart.extract(gap);
+  sized.value() = {size, start};
+  placed.key() = start;
+  placed.mapped() = size;
+  bySize.insert(std::move(sized));
+  sizeByStart.insert(std::move(placed));
+}
+
+}  // namespace
 
 RangeAllocator::RangeAllocator(uint64_t start, uint64_t size)
     : sizeByStart_{{start, size}}, bySize_{{size, start}} {}
@@ -9,27 +23,27 @@ std::optional<uint64_t> RangeAllocator::take(uint64_t size) {
   const auto fit = bySize_.lower_bound({size, 0});
   if (fit == bySize_.end()) return std::nullopt;
   const auto [gapSize, start] = *fit;
-  removeGap(sizeByStart_.find(start));
-  if (gapSize > size) addGap(start + size, gapSize - size);
+  const auto gap = sizeByStart_.find(start);
+  gapSize > size ? changeGap(sizeByStart_, bySize_, gap, start + size, gapSize - size)
+                 : removeGap(gap);
   taken_ += size;
   return start;
 }
 
 void RangeAllocator::give(uint64_t start, uint64_t size) {
   taken_ -= size;
-  if (const auto after = sizeByStart_.find(start + size); after != sizeByStart_.end()) {
-    size += after->second;
-    removeGap(after);
+  const auto after = sizeByStart_.lower_bound(start);
+  const bool meetsAfter = after != sizeByStart_.end() && after->first == start + size;
+  const auto before = after == sizeByStart_.begin() ? sizeByStart_.end() : std::prev(after);
+  if (meetsAfter) size += after->second;
+  if (before != sizeByStart_.end() && before->first + before->second == start) {
+    if (meetsAfter) removeGap(after);
+    changeGap(sizeByStart_, bySize_, before, before->first, before->second + size);
+  } else if (meetsAfter) {
+    changeGap(sizeByStart_, bySize_, after, start, size);
+  } else {
+    addGap(start, size);
   }
-  if (auto before = sizeByStart_.lower_bound(start); before != sizeByStart_.begin()) {
-    --before;
-    if (before->first + before->second == start) {
-      start = before->first;
-      size += before->second;
-      removeGap(before);
-    }
-  }
-  addGap(start, size);
 }
 
 /// Destructors give ranges back, so a gap that the host has no memory to record is lost instead.

@@ -4,6 +4,7 @@
 
 #include "runtime/support/arithmetic.h"
 #include "runtime/support/failure.h"
+#include "runtime/support/platform.h"
 
 namespace smelt::runtime {
 namespace {
@@ -21,7 +22,12 @@ UnifiedMemory::UnifiedMemory(Device& device, const DeviceInfo& info)
       info_(info),
       heap_([this](uint64_t bytes) { return wrap(mapUnifiedPages(bytes)); }, 8 * mebibyte) {}
 
-Block UnifiedMemory::allocate(uint64_t bytes) { return heap_.allocate(bytes); }
+Block UnifiedMemory::allocate(uint64_t bytes) {
+  // A system that overcommits would grant more, and kill the program when it is touched.
+  const uint64_t physical = platform::physicalMemoryBytes();
+  require(bytes <= physical - std::min(physical, heap_.usedBytes()), cudaErrorMemoryAllocation);
+  return heap_.allocate(bytes);
+}
 
 Block UnifiedMemory::adopt(const HostPages& pages) {
   std::unique_ptr<Buffer> buffer = wrap(pages);

@@ -80,7 +80,8 @@ bool bindMemory(const LogicalDevice& device, VulkanBuffer& buffer,
     const VkBufferDeviceAddressInfo address{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                             .buffer = buffer.buffer.get()};
     buffer.address = device.vkGetBufferDeviceAddress(device.handle, &address);
-    return true;
+    // Lavapipe reports success though it could not map the memory, and gives what mmap returned.
+    return buffer.address != 0 && buffer.address != UINT64_MAX;
   }
   return false;
 }
