@@ -101,6 +101,15 @@ void explainRefusal(const PhysicalDevice& device, uint64_t bytes) {
        std::to_string(promised / mebibyte) + " MiB in one allocation");
 }
 
+/// CUDA is not told the type of imported memory, and Vulkan cannot be asked for it. NVIDIA's driver
+/// takes any memory as the host's and leaves it where it is. Once it has refused the host's as its
+/// own, the program's next allocation fails too.
+std::vector<VkMemoryPropertyFlags> guessesForImport(const PhysicalDevice& device) {
+  constexpr VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+  if (device.v12.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY) return {visible};
+  return {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, visible};
+}
+
 }  // namespace
 
 std::unique_ptr<Buffer> allocateBuffer(const LogicalDevice& device, Ledger& ledger, uint64_t bytes,
@@ -167,10 +176,9 @@ std::unique_ptr<Buffer> importBuffer(const LogicalDevice& device, Ledger& ledger
   VkImportMemoryFdInfoKHR source{.sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR,
                                  .pNext = isDedicated ? &dedicated : nullptr,
                                  .handleType = handleType};
-  // CUDA is not told the memory's type, and Vulkan cannot be asked for it. Each attempt gets a
-  // descriptor of its own, and for good: NVIDIA's driver closes even one that it refuses.
-  for (const VkMemoryPropertyFlags properties :
-       {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT}) {
+  // Each attempt gets a descriptor of its own, and for good: a driver may close one that it
+  // refuses.
+  for (const VkMemoryPropertyFlags properties : guessesForImport(device.physical)) {
     source.fd = fcntl(file, F_DUPFD_CLOEXEC, 0);
     if (source.fd < 0 || !bindMemory(device, *buffer, {properties}, UINT32_MAX, &source)) continue;
     close(file);
