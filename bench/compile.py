@@ -104,9 +104,9 @@ def main() -> None:
     parser.add_argument(
         "--pairs",
         type=common.positive(int),
-        default=50,
+        default=20,
         metavar="N",
-        help="pairs of kernels in the smaller generated file (default: 50)",
+        help="pairs of kernels in the smaller generated file (default: 20)",
     )
     common.add_rounds_option(parser, 3)
     common.add_nvcc_option(parser)
