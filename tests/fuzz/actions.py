@@ -42,6 +42,7 @@ class Actions:
             (0.7, self._run_of_loads),
             (0.7 * writes, self._run_of_stores),
             (0.5 * writes, self._bytes),
+            (2 * (writes and "s" in scope.slices), self._guarded_copies),
             (2 * (writes and plan.has("records")), self._record_copy),
             (3 * (scope.in_kernel and plan.has("atomics")), self._counter),
             (0.7 * (writes and scope.in_kernel and plan.has("atomics")), self._own_atomic),
@@ -154,6 +155,18 @@ class Actions:
             # This may touch the same bytes, and then the stores must not be joined across it.
             lines.insert(1, self.absorb(*self.any.place(writes=False)))
         return "".join(lines)
+
+    def _guarded_copies(self) -> str:
+        """As a block fills a tile. The compiler may move the stores down, but not reorder them."""
+        plan, any_ = self.plan, self.any
+        kind = plan.choice([kind for kind in plan.stored if kind[0] != "f"] + ["u32"])
+        size, text = bits(kind) // 8, ""
+        for _ in range(plan.randint(2, 4)):
+            target = f"(({kind}*)s)[{any_.index(SLICE_BYTES // size)}]"
+            copy = f"{target} = ((const {kind}*)in)[{any_.input_index(size)}];\n"
+            otherwise = f"else {target} = 0;\n" * plan.chance(0.3)
+            text += optional(f"if ({any_.condition(0)}) {copy}{otherwise}")
+        return text
 
     def _bytes(self) -> str:
         plan, any_ = self.plan, self.any

@@ -25,7 +25,7 @@ WIDE_OPERATIONS = {
     64: [
         *["i64(i32({a})) * i32({b}) - {n}", "u64({n}) << 32 | u32({a})", "__popcll({a})"],
         *["__clzll({a})", "__ffsll({a})", "__brevll({a})", "__umul64hi({a}, {b})"],
-        *["__mul64hi({a}, {b})", "((unsigned __int128)({a}) * u64({b}) + {n}) >> {k}"],
+        *["__mul64hi({a}, {b})", "(u128({a}) * u64({b}) + {n}) >> {k}"],
     ],
 }
 # `a` and `b` are tame, as prelude.h says, so no result overflows or is subnormal. A compiler may

@@ -14,6 +14,7 @@ using i32 = int;
 using u32 = unsigned;
 using i64 = long long;
 using u64 = unsigned long long;
+using u128 = unsigned __int128;
 using f32 = float;
 using f64 = double;
 

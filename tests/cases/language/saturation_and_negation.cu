@@ -8,14 +8,14 @@ struct Results {
   int negated;
 };
 
-__global__ void compute(const Wide* operands, Results* out) {
+__global__ void compute(const Wide* operands, const short* halves, Results* out) {
   const Wide a = operands[threadIdx.x], b = operands[threadIdx.x + 1];
   short list[4] = {};
   list[b % 4] = short(b);
-  list[3] = short(0U - unsigned(short(a)));
+  list[3] = short(0U - unsigned(halves[4 * threadIdx.x]));
   int negated = 0;
 #pragma unroll 1
-  for (int i = 0; i < 4; ++i) negated = list[i];
+  for (int i = 0; i < 4; ++i) negated = negated * 5 + list[i];
   out[threadIdx.x] = {a + b < a ? ~0ULL : a + b, a < b ? 0 : a - b, a / (b | 1), negated};
 }
 
@@ -28,7 +28,7 @@ int main() {
   cudaMalloc(&input, sizeof operands);
   cudaMallocManaged(&results, count * sizeof(Results));
   cudaMemcpy(input, operands, sizeof operands, cudaMemcpyHostToDevice);
-  compute<<<1, count>>>(input, results);
+  compute<<<1, count>>>(input, reinterpret_cast<short*>(input), results);
   cudaDeviceSynchronize();
   for (int i = 0; i < count; ++i) {
     const Results& r = results[i];
