@@ -34,19 +34,12 @@ Value* Lanes::sequence(Value* first, int64_t stride) {
 }
 
 void Lanes::forEachLane(function_ref<void(Value*)> body) {
-  Value* active = builder.CreateZExt(mask(), builder.getInt32Ty());
-  BasicBlock* before = builder.GetInsertBlock();
-  BasicBlock* loop = createBlock("lane");
-  BasicBlock* after = createBlock("lanes.done");
-  builder.CreateBr(loop);
-  builder.SetInsertPoint(loop);
-  PHINode* left = builder.CreatePHI(active->getType(), 2);
-  body(builder.CreateBinaryIntrinsic(Intrinsic::cttz, left, builder.getTrue()));
-  Value* rest = builder.CreateAnd(left, builder.CreateSub(left, builder.getInt32(1)));
-  left->addIncoming(active, before);
-  left->addIncoming(rest, builder.GetInsertBlock());
-  builder.CreateCondBr(builder.CreateIsNull(rest), after, loop);
-  builder.SetInsertPoint(after);
+  Value* inactive = builder.CreateNot(builder.CreateZExt(mask(), builder.getInt32Ty()));
+  loop(inactive, builder.getInt32(~0U), [&](Value* passed) {
+    body(builder.CreateBinaryIntrinsic(Intrinsic::cttz, builder.CreateNot(passed),
+                                       builder.getTrue()));
+    return builder.CreateOr(passed, builder.CreateAdd(passed, builder.getInt32(1)));
+  });
 }
 
 void Lanes::loop(Value* first, Value* end, function_ref<Value*(Value*)> body) {

@@ -77,7 +77,7 @@ bool dependsOnGridWidth(const Instruction* value, unsigned depth) {
          });
 }
 
-/// Whether the threads of one block could tell that another block runs at the same time.
+/// Whether a worker must finish one block before it begins the next. A call may be the checker's.
 bool needsWholeWorker(const Instruction& instruction) {
   return instruction.op == Op::Barrier || instruction.memory.space == shader::Space::Shared ||
          instruction.op == Op::Call;
