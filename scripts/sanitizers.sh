@@ -31,6 +31,7 @@ test_sanitized_runtime() (
   # Drivers and the stand-in are not instrumented, so TSan cannot see how they synchronise.
   export TSAN_OPTIONS=ignore_noninstrumented_modules=1:allocator_may_return_null=1
   export ASAN_OPTIONS=allocator_may_return_null=1
+  export LSAN_OPTIONS=suppressions=$root/scripts/foreign_leaks.txt:print_suppressions=0
   local left_out= keywords=
   if [ "$1" = thread ]; then
     # TSan takes for itself the addresses at which a GPU finds pinned and managed memory.

@@ -1,5 +1,4 @@
 // A configuration is read, or else refused with its file and line.
-#include <cstdlib>
 #include <fstream>
 
 #include "tools/driver/failure.h"
@@ -16,8 +15,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     smelt::translate::readConfig(file);
   } catch (const smelt::driver::Failure& failure) {
     const std::string_view message = failure.what();
-    if (message.starts_with(file + ":") && std::atoi(&message[file.size() + 1]) > 0) return 0;
-    throw;
+    const size_t line = file.size() + 1;
+    if (!message.starts_with(file + ":") || message.find_first_of("123456789", line) != line) throw;
   }
   return 0;
 }

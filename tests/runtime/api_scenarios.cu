@@ -109,7 +109,7 @@ void reset() {
   cudaGraph_t graph = capture(issueTemporaries);
   cudaUserObject_t object = nullptr;
   cudaUserObjectCreate(&object, new int, 1, cudaUserObjectNoDestructorSync);
-  cudaGraphRetainUserObject(graph, object);
+  cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove);
   launch(graph);
   cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal);
   cudaMallocAsync(&device, 4, cudaStreamPerThread);

@@ -58,6 +58,7 @@ __attribute__((noinline)) void* operator new(size_t bytes) {
   return memory;
 }
 
+void* operator new(size_t bytes, const std::nothrow_t&) noexcept { return malloc(bytes); }
 void operator delete(void* memory) noexcept { free(memory); }
 void operator delete(void* memory, size_t) noexcept { free(memory); }
 

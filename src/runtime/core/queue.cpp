@@ -80,6 +80,7 @@ Ticket Queue::enqueue(Command command, Start start, Load load) {
 
 Ticket Queue::enqueueHostFunction(HostFunction function) {
   std::unique_lock lock(mutex_);
+  require(!stopping_, cudaErrorCudartUnloading);
   released_.wait(lock, [&] { return held_.size() < maxHeldEntries; });
   return guarded([&] {
     submit();

@@ -42,15 +42,16 @@ DiskCache DiskCache::forUser(const std::string& name) {
 }
 
 std::vector<std::byte> DiskCache::load(uint64_t key) const {
-  if (folder_.empty()) return {};
-  std::error_code error;
-  const uintmax_t size = std::filesystem::file_size(pathOf(key), error);
-  if (error || size < sizeof(EntryHeader)) return {};
+  std::error_code ignored;
+  if (folder_.empty() || !std::filesystem::is_regular_file(pathOf(key), ignored)) return {};
+  // The size is that of the open file, since another process may replace the entry at any time.
+  std::ifstream file(pathOf(key), std::ios::binary | std::ios::ate);
+  const std::streamoff size = file.tellg();
+  if (size < std::streamoff{sizeof(EntryHeader)}) return {};
 
   EntryHeader header{};
   std::vector<std::byte> bytes(size - sizeof header);
-  std::ifstream file(pathOf(key), std::ios::binary);
-  file.read(reinterpret_cast<char*>(&header), sizeof header);
+  file.seekg(0).read(reinterpret_cast<char*>(&header), sizeof header);
   file.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
   if (!file || header.version != entryVersion || header.checksum != hashBytes(bytes, key))
     return {};

@@ -41,6 +41,7 @@ std::unique_lock<std::mutex> lockEagerly(std::mutex& mutex) {
 }  // namespace
 
 ThreadPool::ThreadPool(uint32_t threads) : threadCount_(threads) {
+  threads_.reserve(threads);  // Nothing may throw once a thread runs.
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, stackBytes);

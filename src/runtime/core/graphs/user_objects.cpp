@@ -7,7 +7,7 @@ UserObject::~UserObject() {
     context_.queue().enqueueHostFunction(
         [destroy = destroy_, pointer = pointer_] { destroy(pointer); });
   } catch (const Failure&) {
-    destroy_(pointer_);  // The device has failed, and will run no more.
+    destroy_(pointer_);  // The device has failed or is being reset, and will run no more.
   }
 }
 
