@@ -54,7 +54,8 @@ def check(backend, program, *args):
     ],
 )
 def test_launches_in_a_row(program, backend, count):
-    check(backend, program, "launches", count // SLOWDOWN)
+    # The validation layers keep some hundred bytes for each of these launches.
+    check(backend, "env", "-u", "VK_INSTANCE_LAYERS", program, "launches", count // SLOWDOWN)
 
 
 def test_launches_do_not_pile_up_behind_host_functions(program):
