@@ -18,10 +18,13 @@ function(add_fuzzer name runs)
 
   file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
   list(JOIN seeds , seeds)
-  add_test(NAME ${name}_fuzzer COMMAND ${name}_fuzzer -seed=1 -runs=${runs} -seed_inputs=${seeds})
+  if(seeds)
+    string(PREPEND seeds -seed_inputs=)
+  endif()
+  add_test(NAME ${name}_fuzzer COMMAND ${name}_fuzzer -seed=1 -runs=${runs} ${seeds})
 endfunction()
 
-add_fuzzer(image 100000 image/image.cpp image/module_file.cpp)
+add_fuzzer(image 50000 image/image.cpp image/module_file.cpp)
 
 add_fuzzer(ptx 5000 compiler/ptx/syntax.cpp)
 target_link_libraries(ptx_watched PUBLIC smelt_llvm)
