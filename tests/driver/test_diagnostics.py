@@ -32,6 +32,10 @@ FAULTS = {
     ),
     "host assembly": ('void f() { asm("frobnicate"); }', "frobnicate|instruction"),
     "device assembly": ('__global__ void k() { asm volatile("frobnicate;"); }', "assembly|PTX"),
+    "vector of unequal parts": (
+        '__global__ void k(int* p) { asm("mov.b32 %0, {1, 2, 3};" : "=r"(*p)); }',
+        "parts cannot be of one size",
+    ),
     "undefined function": (
         "__device__ int elsewhere();\n__global__ void k(int* p) { *p = elsewhere(); }",
         "elsewhere",
