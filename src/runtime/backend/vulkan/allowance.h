@@ -24,9 +24,10 @@ class Ledger {
 
   /// One buffer's share; null if there is no room for it.
   Share take(uint64_t bytes) {
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
     if (left_.buffers == 0 || bytes > left_.bytes) return nullptr;
     left_ = {left_.bytes - bytes, left_.buffers - 1};
+    lock.unlock();  // A share that cannot be allocated is given back at once.
     return {this, [bytes](Ledger* ledger) { ledger->giveBack(bytes); }};
   }
 
