@@ -36,15 +36,13 @@ struct WindowSystem {
   const char* findFunction;  ///< Null if the library exports OpenGL itself.
 };
 
+/// Only one that the program has loaded is asked.
 constexpr WindowSystem windowSystems[] = {
-#ifdef __APPLE__
     {"/System/Library/Frameworks/OpenGL.framework/Versions/A/OpenGL", "CGLGetCurrentContext",
      nullptr},
-#else
     {"libGLX.so.0", "glXGetCurrentContext", "glXGetProcAddressARB"},
     {"libEGL.so.1", "eglGetCurrentContext", "eglGetProcAddress"},
     {"libGL.so.1", "glXGetCurrentContext", "glXGetProcAddressARB"},
-#endif
 };
 
 /// OpenGL ES, which cannot read an object back, has its name before the number.
