@@ -80,7 +80,9 @@ install_with_apt() {
   # One stale source makes the update fail, though the packages may well be found.
   $sudo apt-get update -qq >&2 || true
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-    $missing >&2
+    $missing >&2 || return
+  # That may have upgraded headers, which keep dates too old for Ninja to notice.
+  [ ! -d "$build" ] || find "$build" -name '*.pch' -delete
 }
 
 # install_packages GROUP...: installs those of the groups' packages that are missing.
