@@ -78,8 +78,8 @@ class Expander {
   }
 
   /// By the top bit's carry. NVIDIA's Vulkan driver recognises the form with a comparison, and gets
-  /// its high word wrong in a kernel that also divides 64-bit numbers.
-  Value* saturateWide(Value* result, bool adds) {
+  /// it wrong, at 8 and 64 bits at least, in a kernel that also divides 64-bit numbers.
+  Value* saturateUnsigned(Value* result, bool adds) {
     Value* first = adds ? x_ : builder_.CreateNot(x_);
     Value* passed = builder_.CreateAnd(builder_.CreateOr(first, y()),
                                        adds ? builder_.CreateNot(result) : result);
@@ -91,15 +91,10 @@ class Expander {
 
   Value* saturating(SaturatingInst& call) {
     Value* result = builder_.CreateBinOp(call.getBinaryOp(), x_, y());
-    if (!call.isSigned() && bits_ > 32)
-      return saturateWide(result, call.getBinaryOp() == Instruction::Add);
-    Value* limit =
-        call.getBinaryOp() == Instruction::Add ? Constant::getAllOnesValue(type_) : number(0);
-    if (call.isSigned()) {
-      limit = builder_.CreateSelect(builder_.CreateIsNeg(x_),
-                                    ConstantInt::get(type_, APInt::getSignedMinValue(bits_)),
-                                    ConstantInt::get(type_, APInt::getSignedMaxValue(bits_)));
-    }
+    if (!call.isSigned()) return saturateUnsigned(result, call.getBinaryOp() == Instruction::Add);
+    Value* limit = builder_.CreateSelect(builder_.CreateIsNeg(x_),
+                                         ConstantInt::get(type_, APInt::getSignedMinValue(bits_)),
+                                         ConstantInt::get(type_, APInt::getSignedMaxValue(bits_)));
     return builder_.CreateSelect(overflows(call, result), limit, result);
   }
 
