@@ -53,7 +53,8 @@ class VirtualMemory {
     require(bytes <= context_.info().memoryBytes - createdBytes_, cudaErrorMemoryAllocation);
     createdBytes_ += bytes;
     return retain(
-        {new PhysicalMemory{++lastHandle, bytes, properties}, [this](const PhysicalMemory* memory) {
+        {new PhysicalMemory{.handle = ++lastHandle, .bytes = bytes, .properties = properties},
+         [this](const PhysicalMemory* memory) {
            createdBytes_ -= memory->bytes;
            delete memory;
          }});
