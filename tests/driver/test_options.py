@@ -128,6 +128,18 @@ def test_the_name_nvcc(project):
     assert project.files() == {"a.cu", "a.out"}
 
 
+def test_lists_of_headers_come_once_for_each_source(project):
+    """CMake parses them, so two passes or two sources must not print at the same time."""
+    project.write("own.h", "")
+    # Clang refuses the shared object, so this file is parsed a second time.
+    project.write("a.cu", '#include "own.h"\nstruct Cell { int n = 0; }; __shared__ Cell cell;')
+    project.write("b.cu", '#include "own.h"')
+    report = project.smeltcc("-c", "a.cu", "b.cu", "-Xcompiler", "-v,-H").stderr
+    lists = re.findall(r"search starts here:\n((?: /\S.*\n)+)End of search list", report)
+    assert len(lists) == 2 and lists[0] == lists[1]
+    assert report.count("End of search list") == report.count("own.h") == 2
+
+
 def test_help_lists_options(project):
     text = project.smeltcc("--help").stdout
     assert all(name in text for name in ["-Xcompiler", "--cpu", "-use_fast_math", "--keep"])

@@ -65,6 +65,13 @@ bool configureCuda(clang::CompilerInstance& compiler) {
   return true;
 }
 
+/// Clang prints the lists of -v and -H straight to standard error, a word at a time, and build
+/// systems parse them. Two passes run at once, so only one may print.
+void silenceHeaderLists(clang::CompilerInvocation& invocation) {
+  invocation.getHeaderSearchOpts().Verbose = false;
+  invocation.getDependencyOutputOpts().ShowHeaderIncludes = false;
+}
+
 /// Reports what LLVM finds, such as bad inline assembly, through Clang.
 class BackendDiagnostics : public llvm::DiagnosticHandler {
  public:
@@ -207,11 +214,13 @@ ClangPass::ClangPass(const std::vector<std::string>& commandLine,
 }
 
 void ClangPass::restart() {
+  const bool isRepeated = state_ != nullptr;
   state_ = std::make_unique<State>();
   auto invocation = state_->interpret(commandLine_);
   if (!invocation) return;
   // LLVM's timers are global, and two passes run at once.
   invocation->getCodeGenOpts().TimePasses = false;
+  if (isRepeated || invocation->getLangOpts().CUDAIsDevice) silenceHeaderLists(*invocation);
   state_->log.options() = invocation->getDiagnosticOpts();
   state_->compiler = std::make_unique<clang::CompilerInstance>(std::move(invocation));
   clang::CompilerInstance& compiler = *state_->compiler;

@@ -56,6 +56,15 @@ bool runFrontEnd(const CompileJob& job, const Options& options, const Path& resu
   return true;
 }
 
+size_t mostChildrenAtOnce(const Options& options) {
+  // Children that list their headers, or the folders they search, would mix up their lines.
+  const auto lists = [](llvm::StringRef flag) {
+    return llvm::is_contained({"-v", "--verbose", "-Wp,-v", "-H", "-Wp,-H"}, flag);
+  };
+  if (llvm::any_of(options.hostFlags, lists) || llvm::any_of(options.compileFlags, lists)) return 1;
+  return llvm::hardware_concurrency().compute_thread_count();
+}
+
 }  // namespace
 
 CompileJob makeJob(const std::string& source, Language language, const Options& options,
@@ -85,7 +94,7 @@ CompileJob makeJob(const std::string& source, Language language, const Options& 
 
 std::vector<Translation> translate(const Options& options, const Toolkit& toolkit,
                                    ScratchFolder& scratch) {
-  const size_t mostAtOnce = llvm::hardware_concurrency().compute_thread_count();
+  const size_t mostAtOnce = mostChildrenAtOnce(options);
   std::vector<Translation> translations;
   std::deque<Child> children;
   for (const Input& input : options.inputs) {
