@@ -9,10 +9,7 @@ namespace {
 /// Zero, since a grid has fewer than 2^31 columns. Any other driver folds it away.
 const Instruction* varyingZero(Editor& editor) {
   const Instruction* width = editor.argument(Scalar::I32, offsetof(image::LaunchHeader, gridDim));
-  const Instruction* isNeeded =
-      editor.add({.op = Op::PipelineConstant,
-                  .type = {Scalar::I32},
-                  .immediate = static_cast<uint64_t>(image::PipelineConstant::IsLavapipe)});
+  const Instruction* isNeeded = editor.pipelineConstant(image::PipelineConstant::IsLavapipe);
   const Instruction* zero = editor.apply(
       Op::And, {editor.apply(Op::LShr, {width, editor.constant(Scalar::I32, 31)}), isNeeded});
   const Instruction* rank = editor.add({.op = Op::ThreadRank, .type = {Scalar::I32}});

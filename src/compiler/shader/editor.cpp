@@ -42,6 +42,12 @@ const Instruction* Editor::argument(Scalar scalar, uint64_t offset) {
   return add({.op = Op::Argument, .type = {scalar}, .immediate = offset});
 }
 
+const Instruction* Editor::pipelineConstant(image::PipelineConstant which) {
+  return add({.op = Op::PipelineConstant,
+              .type = {Scalar::I32},
+              .immediate = static_cast<uint64_t>(which)});
+}
+
 void Editor::addIf(const Instruction* condition, Instruction action) {
   add({.op = Op::If, .operands = {condition}, .body = {function_.create(std::move(action))}});
 }

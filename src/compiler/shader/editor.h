@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/shader/ir.h"
+#include "image/launch_abi.h"
 
 namespace smelt::shader {
 
@@ -17,6 +18,7 @@ class Editor {
   const Instruction* widen(const Instruction* word);
   const Instruction* constant(Scalar scalar, uint64_t bits);
   const Instruction* argument(Scalar scalar, uint64_t offset);
+  const Instruction* pipelineConstant(image::PipelineConstant which);
   /// Runs `action` only if `condition` holds.
   void addIf(const Instruction* condition, Instruction action);
 

@@ -36,10 +36,7 @@ void lightenBarriers(Function& kernel) {
   findEarlyBarriers(kernel.body, barriers);
   if (barriers.empty()) return;
   const Instruction* isNvidia = prepend(kernel, kernel.body, [](Editor& editor) {
-    const Instruction* flag =
-        editor.add({.op = Op::PipelineConstant,
-                    .type = {Scalar::I32},
-                    .immediate = static_cast<uint64_t>(image::PipelineConstant::IsNvidia)});
+    const Instruction* flag = editor.pipelineConstant(image::PipelineConstant::IsNvidia);
     return editor.test(Op::NotEqual, flag, editor.constant(Scalar::I32, 0));
   });
   for (Instruction* barrier : barriers) {

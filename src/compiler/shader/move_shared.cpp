@@ -9,17 +9,16 @@ namespace {
 using image::LaunchHeader;
 
 const Instruction* slotAddress(Editor& editor) {
-  const auto word = [&](Op op, auto which) {
-    return editor.add({.op = op, .type = {Scalar::I32}, .immediate = static_cast<uint64_t>(which)});
+  const auto blockIndex = [&](uint64_t axis) {
+    return editor.add({.op = Op::WorkgroupIndex, .type = {Scalar::I32}, .immediate = axis});
   };
-  const Instruction* slot = word(Op::WorkgroupIndex, 2);
+  const Instruction* slot = blockIndex(2);
   for (const uint64_t axis : {1, 0}) {
     const Instruction* extent =
         editor.argument(Scalar::I32, offsetof(LaunchHeader, gridDim) + (axis * sizeof(uint32_t)));
-    slot = editor.apply(Op::Add,
-                        {editor.apply(Op::Mul, {slot, extent}), word(Op::WorkgroupIndex, axis)});
+    slot = editor.apply(Op::Add, {editor.apply(Op::Mul, {slot, extent}), blockIndex(axis)});
   }
-  const Instruction* bytes = word(Op::PipelineConstant, image::PipelineConstant::SharedBytes);
+  const Instruction* bytes = editor.pipelineConstant(image::PipelineConstant::SharedBytes);
   const Instruction* slots = editor.apply(
       Op::Add, {editor.argument(Scalar::I64, offsetof(LaunchHeader, workspace)),
                 editor.constant(Scalar::I64, image::workspaceLocks * sizeof(uint32_t))});
