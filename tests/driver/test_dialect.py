@@ -21,7 +21,9 @@ PROGRAMS = {
     "specialisation": """
         template <int N> __device__ int pick() { return 0; }
         template <> int pick<1>() { return 42 + threadIdx.x; }
-        __global__ void fill(int* out) { *out = pick<1>(); }
+        template <class T> __host__ __device__ T zero() { return 1; }
+        template <> __device__ int zero() { return threadIdx.x; }
+        __global__ void fill(int* out) { *out = pick<1>() + zero<int>(); }
     """,
     "host code that no kernel reaches": """
         #include <string>
@@ -110,16 +112,75 @@ PROGRAMS = {
         } setup;
     """,
     "stray pragma, narrowing and register": """
+        #define UNROLL #pragma unroll 2
         __global__ void fill(int* out) {
         #pragma unroll
           register int parts[] = {threadIdx.x + 40, 2};
-          *out = parts[0] + parts[1];
+          UNROLL
+        #pragma unroll
+          for (int i = 0; i < 2; i++) *out = parts[i] + i * parts[0];
         }
     """,
     "declval": """
         template <class T> using Sum = decltype(std::declval<T>() + 1);
         template <class T> __device__ Sum<T> next(T x) { return x + 1; }
         __global__ void fill(int* out) { *out = next(decltype(std::declval<short>() * 1)(41)); }
+    """,
+    "a host function that the device pass could not compile": """
+        #ifdef __CUDA_ARCH__
+        #define BITS(x) __popc(x)
+        #else
+        #define BITS(x) __builtin_popcount(x)
+        extern const dim3 blockDim;
+        #endif
+        __managed__ int total;
+        template <class F> __global__ void call(F f) { total = f(); }
+        int prepare(int n);
+        int prepare(int n) {
+          call<<<{1, 1}, {1}>>>([=] __device__ { return n; });
+          return BITS(n);
+        }
+        int prepared = prepare(42);
+        __global__ void fill(int* out) { *out = total; }
+    """,
+    "kernels that the host pass could not compile": """
+        #ifdef __CUDA_ARCH__
+        #define BOTH __host__ __device__
+        __device__ int whole(float x) { return x; }
+        #else
+        #define BOTH
+        #endif
+        BOTH int twice(int x) { return 2 * x; }
+        __managed__ int total;
+        namespace inner { template <class T> __global__ void set(T x) { total = whole(x); } }
+        int prepared = (inner::set<<<1, 1>>>(21.f), 0);
+        __global__ void fill(int* out) { *out = twice(total); }
+    """,
+    "pointers as numbers": """
+        __device__ int kind(const void*) { return 1; }
+        __device__ int kind(const char*) { return 1000; }
+        #define AT(p, n) *static_cast<const int*>(n + p - 4)
+        __global__ void fill(int* out) {
+          const int parts[] = {30, 0, 3};
+          const void *first = parts, *last = first;
+          last += 9, --last;
+          *out = AT(first, 4) + AT(last, 4) + kind(first + 1) + (last - first) + (int)out % 4;
+        }
+    """,
+    "built-in variables used whole": """
+        __device__ int kind(uint3) { return 30; }
+        __device__ int kind(dim3) { return 5; }
+        __global__ void fill(int* out) {
+          auto extent = blockDim;
+          extent.y += 6;
+          *out = kind(threadIdx) + kind(gridDim) + extent.y + (*out ? threadIdx : blockIdx).x;
+        }
+    """,
+    "extern variable with no definition": """
+        extern __constant__ int parts[2];
+        const int given[] = {40, 2};
+        int copied = cudaMemcpyToSymbol(parts, given, sizeof given);
+        __global__ void fill(int* out) { *out = parts[0] + parts[1]; }
     """,
     "type punning": """
         __device__ __noinline__ int overwrite(int* whole, float* real) {
@@ -187,3 +248,8 @@ def test_split_launch_brackets(project):
         """,
     )
     assert project.output_of("a.cu") == "<< < 1 >> >" * 2 + "10"
+
+
+def test_main_needs_no_type(project):
+    project.write("a.cpp", '#include <stdio.h>\nmain() { printf("42"); }')
+    assert project.output_of("a.cpp") == "42"

@@ -12,6 +12,7 @@ add_library(smelt_frontend STATIC
   device_module.cpp
   device_units.cpp
   diagnostic_log.cpp
+  extern_variables.cpp
   frontend.cpp
   launch_brackets.cpp
   layout_check.cpp
@@ -19,10 +20,14 @@ add_library(smelt_frontend STATIC
   module_interface.cpp
   nvcc_dialect.cpp
   parsed_source.cpp
+  pragma_macros.cpp
+  refused_source.cpp
   registration.cpp
   relocatable.cpp
+  repairs.cpp
   retired_names.cpp
   source_limits.cpp
+  token_edits.cpp
 )
 target_include_directories(smelt_frontend PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(smelt_frontend

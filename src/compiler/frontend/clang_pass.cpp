@@ -20,6 +20,7 @@
 #include "compiler/frontend/dependency_recorder.h"
 #include "compiler/frontend/device_declval.h"
 #include "compiler/frontend/diagnostic_log.h"
+#include "compiler/frontend/extern_variables.h"
 #include "compiler/frontend/launch_brackets.h"
 #include "compiler/frontend/managed_addresses.h"
 #include "compiler/frontend/nvcc_dialect.h"
@@ -108,15 +109,18 @@ class GenerateIr : public clang::ASTFrontendAction {
   clang::CodeGenerator& generator() const { return *generator_; }
   void grant(Concessions& concessions) { concessions_ = &concessions; }
   const std::vector<clang::Token>& tokens() const { return tokens_; }
-  void exportDeviceFunctions() { consumers_.push_back(createFunctionExporter()); }
+  void add(std::unique_ptr<clang::ASTConsumer> consumer) {
+    consumers_.push_back(std::move(consumer));
+  }
 
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef file) override {
-    concessions_->applyTo(compiler, [this, &compiler](const clang::Token& token) {
+    const auto onlooker = [this, &compiler](const clang::Token& token) {
       keepIfWanted(compiler, token);
       limits_.watch(compiler.getDiagnostics(), token);
-    });
+    };
+    consumers_.insert(consumers_.begin(), concessions_->applyTo(compiler, onlooker));
     if (compiler.getLangOpts().CUDA) {
       adoptNvccDialect(compiler);
       consumers_.push_back(createDialectConsumer());
@@ -244,7 +248,10 @@ bool ClangPass::checkSyntax() { return state_->run(state_->syntaxOnly); }
 bool ClangPass::parse(bool exportsDeviceFunctions) {
   while (true) {
     state_->generateIr.grant(state_->concessions);
-    if (exportsDeviceFunctions) state_->generateIr.exportDeviceFunctions();
+    if (exportsDeviceFunctions) state_->generateIr.add(createFunctionExporter());
+    if (definesExternVariables_ && state_->compiler) {
+      state_->generateIr.add(createExternDefiner(*state_->compiler));
+    }
     if (state_->run(state_->generateIr)) break;
     Concessions learnt = state_->concessions;
     if (!state_->compiler || !learnt.learnFrom(*state_->compiler, state_->log.errors()))

@@ -37,6 +37,9 @@ class ClangPass {
   /// As Clang alone would, with no concession.
   bool checkSyntax();
 
+  /// Makes parse() do as extern_variables.h says.
+  void defineExternVariables() { definesExternVariables_ = true; }
+
   /// Builds module(), and runs no LLVM pass on it.
   bool parse(bool exportsDeviceFunctions = false);
   llvm::Module& module();
@@ -67,6 +70,7 @@ class ClangPass {
   std::vector<std::string> commandLine_;
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk_;
   std::unique_ptr<State> state_;
+  bool definesExternVariables_ = false;
 };
 
 /// Runs both, as two passes do: reading the C++ library's headers is most of a small file's time.

@@ -1,13 +1,15 @@
 #include "compiler/frontend/concessions.h"
 
+#include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
-#include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Preprocessor.h>
 
 #include "compiler/frontend/nvcc_dialect.h"
+#include "compiler/frontend/refused_source.h"
+#include "compiler/frontend/repairs.h"
 
 namespace smelt {
 namespace {
@@ -18,129 +20,132 @@ using clang::SourceLocation;
 constexpr unsigned jumpErrors[] = {clang::diag::err_goto_into_protected_scope,
                                    clang::diag::err_switch_into_protected_scope};
 
-/// The declarations that an error may concern.
-struct Declarations : clang::DynamicRecursiveASTVisitor {
-  std::vector<const clang::FunctionDecl*> templates;
-  /// Variables that leave nothing to undo at the end of their scope.
-  std::set<SourceLocation> plainLocals;
+bool isForHost(const clang::FunctionDecl& function) {
+  return !function.hasAttr<clang::CUDADeviceAttr>() && !function.hasAttr<clang::CUDAGlobalAttr>();
+}
 
-  bool VisitFunctionDecl(clang::FunctionDecl* function) override {
-    if (function->isTemplated() && function->getParentFunctionOrMethod() == nullptr) {
-      templates.push_back(function);
-    }
-    return true;
-  }
-
-  bool VisitVarDecl(clang::VarDecl* variable) override {
-    const clang::QualType type = variable->getType();
-    if (variable->isLocalVarDecl() && !type->isDependentType() && !type->isReferenceType() &&
-        type.isDestructedType() == clang::QualType::DK_none) {
-      plainLocals.insert(variable->getLocation());
-    }
-    return true;
-  }
-};
+bool isForDevice(const clang::FunctionDecl& function) {
+  return !isForHost(function) && !function.hasAttr<clang::CUDAHostAttr>();
+}
 
 bool isJump(const Error& error) { return llvm::is_contained(jumpErrors, error.id); }
 
-bool passesOnlyPlainLocals(const Error& jump, const Declarations& declarations) {
+bool passesOnlyPlainLocals(const Error& jump, const RefusedSource& source) {
   return llvm::all_of(jump.notes, [&](const DiagnosticLog::Remark& note) {
     return (note.id == clang::diag::note_protected_by_variable_init ||
             note.id == clang::diag::note_protected_by_variable_non_pod) &&
-           declarations.plainLocals.contains(note.place);
+           source.plainLocals.contains(note.place);
   });
-}
-
-/// The spaces of the template that an explicit instantiation would match if it repeated them.
-std::vector<const char*> spacesOmittedBy(const Error& error, const Declarations& declarations) {
-  if (error.id != clang::diag::err_explicit_instantiation_not_known) return {};
-  const auto note =
-      std::ranges::find(error.notes, clang::diag::note_cuda_ovl_candidate_target_mismatch,
-                        &DiagnosticLog::Remark::id);
-  if (note == error.notes.end()) return {};
-  const auto found =
-      std::ranges::find(declarations.templates, note->place, &clang::Decl::getLocation);
-  if (found == declarations.templates.end()) return {};
-  if ((*found)->hasAttr<clang::CUDAGlobalAttr>()) return {"__global__"};
-  if ((*found)->hasAttr<clang::CUDAHostAttr>()) return {"__host__", "__device__"};
-  return {"__device__"};
-}
-
-void insertMacros(clang::Preprocessor& preprocessor, std::span<const char* const> names,
-                  SourceLocation place) {
-  auto tokens = std::make_unique<clang::Token[]>(names.size());
-  for (const auto& [index, name] : llvm::enumerate(names)) {
-    tokens[index].startToken();
-    tokens[index].setKind(clang::tok::identifier);
-    tokens[index].setIdentifierInfo(preprocessor.getIdentifierInfo(name));
-    tokens[index].setLocation(place);
-  }
-  preprocessor.EnterTokenStream(std::move(tokens), names.size(), /*DisableMacroExpansion=*/false,
-                                /*IsReinject=*/false);
 }
 
 }  // namespace
 
-void Concessions::applyTo(clang::CompilerInstance& compiler,
-                          std::function<void(const clang::Token&)> onlooker) {
-  keywords_.clear();
+/// Clang's question whether to skip a body is its only callback just before one.
+class Concessions::BodyReader : public clang::ASTConsumer {
+ public:
+  explicit BodyReader(const Concessions& concessions) : concessions_(concessions) {}
+
+  bool shouldSkipFunctionBody(clang::Decl* declaration) override {
+    clang::FunctionDecl* function = declaration->getAsFunction();
+    if (function == nullptr) return false;
+    const clang::SourceManager& sources = function->getASTContext().getSourceManager();
+    if (isForHost(*function) &&
+        concessions_.hostFunctions_.contains(extentOf(sources, function->getLocation()))) {
+      allowOnBothSides(*function);
+      // So it is never compiled for the device.
+      function->setImplicitlyInline();
+    }
+    return concessions_.skipsDeviceCode_ && isForDevice(*function);
+  }
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef declarations) override {
+    for (clang::Decl* declaration : declarations) keepStubs(*declaration);
+    return true;
+  }
+
+ private:
+  /// The host gets a stub that launches a kernel only if the kernel has a body.
+  static void keepStubs(clang::Decl& declaration) {
+    auto* kernel = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
+    if (kernel != nullptr && kernel->hasSkippedBody() && kernel->hasAttr<clang::CUDAGlobalAttr>()) {
+      const SourceLocation place = kernel->getLocation();
+      kernel->setBody(clang::CompoundStmt::Create(kernel->getASTContext(), {}, {}, place, place));
+    }
+    if (!llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration)) return;
+    for (clang::Decl* inner : llvm::cast<clang::DeclContext>(declaration).decls())
+      keepStubs(*inner);
+  }
+
+  const Concessions& concessions_;
+};
+
+std::unique_ptr<clang::ASTConsumer> Concessions::applyTo(
+    clang::CompilerInstance& compiler, std::function<void(const clang::Token&)> onlooker) {
+  edits_.beginReading();
   compiler.getPreprocessor().setTokenWatcher(
       [this, &compiler, onlooker = std::move(onlooker)](const clang::Token& token) {
         onlooker(token);
         watch(compiler, token);
       });
-  if (!allowsJumps_) return;
-  for (const unsigned error : jumpErrors) {
-    lowerError(compiler.getDiagnostics(), error, clang::diag::Severity::Warning);
+  if (allowsJumps_) {
+    for (const unsigned error : jumpErrors) {
+      lowerError(compiler.getDiagnostics(), error, clang::diag::Severity::Warning);
+    }
   }
+  compiler.getFrontendOpts().SkipFunctionBodies = skipsDeviceCode_ || !hostFunctions_.empty();
+  return std::make_unique<BodyReader>(*this);
 }
 
 void Concessions::watch(clang::CompilerInstance& compiler, const clang::Token& token) {
-  namespace tok = clang::tok;
   if (!lateTemplates_.empty()) {
     compiler.getLangOpts().DelayedTemplateParsing =
         isInLateTemplate(compiler.getSourceManager(), token.getLocation());
   }
-  if (token.is(tok::kw_template) && !followsQualifier_) {
-    const auto spaces = omittedSpaces_.find(keywords_.size());
-    if (spaces != omittedSpaces_.end()) {
-      insertMacros(compiler.getPreprocessor(), spaces->second, token.getLocation());
-    }
-    keywords_.push_back(token.getLocation());
-  }
-  followsQualifier_ = token.isOneOf(tok::coloncolon, tok::period, tok::arrow);
+  edits_.watch(compiler.getPreprocessor(), token);
 }
 
 bool Concessions::learnFrom(clang::CompilerInstance& compiler, std::span<const Error> errors) {
   if (!compiler.hasASTContext()) return false;
-  const clang::SourceManager& sources = compiler.getSourceManager();
-  Declarations declarations;
-  declarations.TraverseAST(compiler.getASTContext());
+  const RefusedSource source(compiler.getASTContext());
+  const bool isDevice = compiler.getLangOpts().CUDAIsDevice;
 
   bool hasLearnt = false;
-  for (const Error& error : errors) {
-    if (error.place.isInvalid() || sources.isInSystemHeader(error.place)) continue;
-    const auto precedesError = [&](SourceLocation place) {
-      return place.isValid() && sources.isBeforeInTranslationUnit(place, error.place);
-    };
-    if (const auto spaces = spacesOmittedBy(error, declarations); !spaces.empty()) {
-      const size_t before = llvm::partition_point(keywords_, precedesError) - keywords_.begin();
-      hasLearnt |= omittedSpaces_.emplace(before - 1, spaces).second;
-    }
-    for (const clang::FunctionDecl* function : declarations.templates) {
-      const clang::Stmt* body =
-          function->doesThisDeclarationHaveABody() ? function->getBody() : nullptr;
-      if (body != nullptr && precedesError(function->getLocation()) &&
-          !precedesError(body->getEndLoc())) {
-        hasLearnt |= lateTemplates_.insert(extentOf(sources, function->getSourceRange())).second;
-      }
-    }
-  }
+  for (const Error& error : errors) hasLearnt |= learnFrom(error, source, isDevice);
   const auto isHarmless = [&](const Error& error) {
-    return !isJump(error) || passesOnlyPlainLocals(error, declarations);
+    return !isJump(error) || passesOnlyPlainLocals(error, source);
   };
   if (!allowsJumps_ && llvm::any_of(errors, isJump) && llvm::all_of(errors, isHarmless)) {
     allowsJumps_ = hasLearnt = true;
+  }
+  if (!hasLearnt && !convertsBuiltins_) {
+    convertsBuiltins_ = hasLearnt = convertBuiltins(source, edits_);
+  }
+  const auto isInDeviceCode = [&](const Error& error) {
+    return llvm::any_of(llvm::make_pointee_range(source.definitionsAround(error.place)),
+                        isForDevice);
+  };
+  if (!hasLearnt && !isDevice && !skipsDeviceCode_) {
+    skipsDeviceCode_ = hasLearnt = llvm::any_of(errors, isInDeviceCode);
+  }
+  return hasLearnt;
+}
+
+bool Concessions::learnFrom(const Error& error, const RefusedSource& source, bool isDevice) {
+  if (error.place.isInvalid() || isJump(error)) return false;
+  const std::optional<size_t> index = edits_.indexOf(error.place);
+  if (index && !repaired_.contains({error.id, *index}) &&
+      repairError(error, *index, source, edits_)) {
+    return repaired_.emplace(error.id, *index).second;
+  }
+  bool hasLearnt = false;
+  for (const clang::FunctionDecl* function : source.definitionsAround(error.place)) {
+    if (function->isTemplated() && !source.sources.isInSystemHeader(error.place)) {
+      const Extent whole = extentOf(source.sources, function->getSourceRange());
+      hasLearnt |= lateTemplates_.insert(whole).second;
+    }
+    if (isDevice && isForHost(*function)) {
+      hasLearnt |= hostFunctions_.insert(extentOf(source.sources, function->getLocation())).second;
+    }
   }
   return hasLearnt;
 }

@@ -4,27 +4,31 @@
 
 #include <compare>
 #include <functional>
-#include <map>
+#include <memory>
 #include <set>
 #include <span>
 #include <string>
-#include <vector>
+#include <utility>
 
 #include "compiler/frontend/diagnostic_log.h"
+#include "compiler/frontend/token_edits.h"
 
 namespace clang {
+class ASTConsumer;
 class CompilerInstance;
-class Token;
 }  // namespace clang
 
 namespace smelt {
+
+struct RefusedSource;
 
 class Concessions {
  public:
   /// Call this once the preprocessor exists, and before the parser runs. It takes the
   /// preprocessor's only token watcher, so it shows each token to `onlooker` as well.
-  void applyTo(clang::CompilerInstance& compiler,
-               std::function<void(const clang::Token&)> onlooker);
+  /// The result must be the first consumer.
+  std::unique_ptr<clang::ASTConsumer> applyTo(clang::CompilerInstance& compiler,
+                                              std::function<void(const clang::Token&)> onlooker);
 
   /// Returns whether another reading could get further than the one that made these errors.
   bool learnFrom(clang::CompilerInstance& compiler, std::span<const DiagnosticLog::Error> errors);
@@ -39,20 +43,28 @@ class Concessions {
     auto operator<=>(const Extent&) const = default;
   };
 
+  class BodyReader;
+
   static Extent extentOf(const clang::SourceManager& sources, clang::SourceRange range);
   bool isInLateTemplate(const clang::SourceManager& sources, clang::SourceLocation place) const;
   void watch(clang::CompilerInstance& compiler, const clang::Token& token);
+  bool learnFrom(const DiagnosticLog::Error& error, const RefusedSource& source, bool isDevice);
 
   /// nvcc checks a template's body only when it is instantiated, and then finds what was declared
   /// after it. Clang does so for these alone, since for others it could change which overload runs.
   std::set<Extent> lateTemplates_;
-  /// The execution spaces that an explicit instantiation leaves out, by its index in `keywords_`.
-  std::map<size_t, std::vector<const char*>> omittedSpaces_;
+  /// nvcc's device pass lets a host function call anything, as it will under a macro that depends
+  /// on __CUDA_ARCH__. Clang's does so for these alone, which are known by where their names are.
+  std::set<Extent> hostFunctions_;
+  /// Likewise its host pass lets a kernel call what only the other pass declares, or sees as
+  /// __device__. The device pass finds the real faults.
+  bool skipsDeviceCode_ = false;
   /// Whether a goto or a case may pass over the initialisation of a variable.
   bool allowsJumps_ = false;
 
-  std::vector<clang::SourceLocation> keywords_;  ///< Each `template` that begins a declaration.
-  bool followsQualifier_ = false;
+  TokenEdits edits_;
+  std::set<std::pair<unsigned, size_t>> repaired_;  ///< Each error's kind and token.
+  bool convertsBuiltins_ = false;
 };
 
 }  // namespace smelt

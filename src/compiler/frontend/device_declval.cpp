@@ -2,19 +2,12 @@
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
+
+#include "compiler/frontend/nvcc_dialect.h"
 
 namespace smelt {
 namespace {
-
-void allowOnBothSides(clang::FunctionDecl& function) {
-  for (clang::FunctionDecl* each : function.redecls()) {
-    if (each->hasAttr<clang::CUDADeviceAttr>()) continue;
-    each->addAttr(clang::CUDAHostAttr::CreateImplicit(each->getASTContext()));
-    each->addAttr(clang::CUDADeviceAttr::CreateImplicit(each->getASTContext()));
-  }
-}
 
 class DeclvalAdapter : public clang::ASTConsumer {
  public:

@@ -69,7 +69,9 @@ void DiagnosticLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
   const Remark remark = {diagnostic.getID(), diagnostic.getLocation()};
   if (level != clang::DiagnosticsEngine::Note) {
     followsError_ = level >= clang::DiagnosticsEngine::Error;
-    if (followsError_) errors_.push_back({remark, {}});
+    const auto ranges = diagnostic.getRanges();
+    const auto operand = ranges.empty() ? clang::SourceRange() : ranges.front().getAsRange();
+    if (followsError_) errors_.push_back({remark, {}, operand});
   } else if (followsError_) {
     errors_.back().notes.push_back(remark);
   }

@@ -20,6 +20,7 @@ class DiagnosticLog : public clang::DiagnosticConsumer {
   };
   struct Error : Remark {
     std::vector<Remark> notes;
+    clang::SourceRange operand;  ///< The first text that is underlined.
   };
 
   DiagnosticLog() : stream_(rendered_), printer_(stream_, options_) {}

@@ -95,6 +95,10 @@ class Compilation {
   /// if they must wait for the device link.
   std::optional<DeviceProgram> buildKernels(ClangPass& device) {
     const bool relocatable = job_.device.relocatable;
+    if (!relocatable) {
+      host_.defineExternVariables();
+      device.defineExternVariables();
+    }
     if (!inParallel([&] { return host_.parse(); }, [&] { return device.parse(relocatable); })) {
       return {};
     }

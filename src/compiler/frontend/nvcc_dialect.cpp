@@ -13,6 +13,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
 
+#include "compiler/frontend/pragma_macros.h"
 #include "compiler/frontend/retired_names.h"
 
 namespace smelt {
@@ -90,7 +91,7 @@ void mergeSpaces(clang::Sema& sema, FunctionDecl& function) {
   setSpaces(function, spaces);
 }
 
-/// `template <> void kernel<int>(...)` need not repeat its template's spaces.
+/// `template <> void kernel<int>(...)` has its template's spaces, whichever it names.
 void inheritFromTemplate(FunctionDecl& function) {
   const unsigned lists = function.getNumTemplateParameterLists();
   if (lists == 0 || !function.getTemplateParameterList(lists - 1)->empty()) return;
@@ -99,7 +100,10 @@ void inheritFromTemplate(FunctionDecl& function) {
     if (spaces && *spaces != spacesOf(*earlier)) return;
     spaces = spacesOf(*earlier);
   }
-  if (spaces && spacesOf(function) == Unnamed) setSpaces(function, *spaces);
+  if (!spaces || (*spaces == Unnamed && spacesOf(function) != Unnamed)) return;
+  // Its body may be for the device alone, and the host compiles an inline one only if it is called.
+  if (spacesOf(function) == Device && *spaces == HostDevice) function.setImplicitlyInline();
+  setSpaces(function, *spaces);
 }
 
 void adaptFunction(clang::Sema& sema, FunctionDecl& function) {
@@ -209,6 +213,14 @@ void lowerError(clang::DiagnosticsEngine& engine, unsigned error, clang::diag::S
   engine.setSeverity(error, severity, {});
 }
 
+void allowOnBothSides(FunctionDecl& function) {
+  for (FunctionDecl* each : function.redecls()) {
+    if (each->hasAttr<clang::CUDADeviceAttr>()) continue;
+    each->addAttr(clang::CUDAHostAttr::CreateImplicit(each->getASTContext()));
+    each->addAttr(clang::CUDADeviceAttr::CreateImplicit(each->getASTContext()));
+  }
+}
+
 std::unique_ptr<clang::ASTConsumer> createDialectConsumer() {
   return std::make_unique<AliasRemover>();
 }
@@ -217,6 +229,7 @@ void adoptNvccDialect(clang::CompilerInstance& compiler) {
   using clang::diag::Severity;
   offerRetiredNames(compiler);
   clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+  allowPragmasInMacros(preprocessor);
   preprocessor.setPredefines(
       "#pragma clang attribute smelt.push(__attribute__((smelt_nvcc_dialect)), "
       "apply_to = any(function, variable))\n" +
@@ -225,6 +238,7 @@ void adoptNvccDialect(clang::CompilerInstance& compiler) {
   clang::DiagnosticsEngine& engine = compiler.getDiagnostics();
   lowerError(engine, clang::diag::err_pragma_attribute_no_pop_eof, Severity::Ignored);
   lowerError(engine, clang::diag::err_pragma_loop_precedes_nonloop, Severity::Warning);
+  lowerError(engine, clang::diag::err_pragma_loop_compatibility, Severity::Warning);
   // Clang then drops adaptVariable's attribute, and judges the initialiser that the source gave.
   lowerError(engine, clang::diag::err_alias_is_definition, Severity::Ignored);
   // As in `__device__ __shared__ int x;`.

@@ -8,6 +8,7 @@
 namespace clang {
 class ASTConsumer;
 class CompilerInstance;
+class FunctionDecl;
 }  // namespace clang
 
 namespace smelt {
@@ -17,6 +18,9 @@ void adoptNvccDialect(clang::CompilerInstance& compiler);
 
 /// The part of the dialect that must see each declaration before the code generator does.
 std::unique_ptr<clang::ASTConsumer> createDialectConsumer();
+
+/// Makes a host function __host__ __device__, as Clang does with a constexpr one.
+void allowOnBothSides(clang::FunctionDecl& function);
 
 /// For errors that have no flag, and after which Clang carries on as nvcc does.
 void lowerError(clang::DiagnosticsEngine& engine, unsigned error, clang::diag::Severity severity);

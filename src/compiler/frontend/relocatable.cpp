@@ -42,7 +42,8 @@ class FunctionExporter : public clang::ASTConsumer {
     const auto saysInline = [](const clang::FunctionDecl* each) {
       return each->isInlineSpecified() || each->isConstexpr();
     };
-    return function.hasAttr<clang::CUDADeviceAttr>() && function.isInlined() &&
+    const auto* device = function.getAttr<clang::CUDADeviceAttr>();
+    return device != nullptr && !device->isImplicit() && function.isInlined() &&
            function.doesThisDeclarationHaveABody() && function.isExternallyVisible() &&
            !function.isTemplated() && llvm::none_of(function.redecls(), saysInline) &&
            function.getTemplateSpecializationKind() != clang::TSK_ImplicitInstantiation;

@@ -1,0 +1,173 @@
+#include "compiler/frontend/repairs.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/Expr.h>
+#include <clang/Basic/DiagnosticParse.h>
+#include <clang/Basic/DiagnosticSema.h>
+
+#include "compiler/frontend/refused_source.h"
+#include "compiler/frontend/token_edits.h"
+
+namespace smelt {
+namespace {
+
+namespace diag = clang::diag;
+namespace tok = clang::tok;
+
+class Repair {
+ public:
+  Repair(const DiagnosticLog::Error& error, size_t index, const RefusedSource& source,
+         TokenEdits& edits)
+      : error_(error), index_(index), source_(source), edits_(edits) {}
+
+  /// `template void kernel<int>(int*);` need not repeat its template's execution spaces.
+  bool addSpaces() {
+    const clang::FunctionDecl* pattern =
+        notedAmong(source_.functions, diag::note_cuda_ovl_candidate_target_mismatch);
+    if (pattern == nullptr) return false;
+    size_t keyword = index_;
+    while (keyword > 0 && (!is(keyword, tok::kw_template) || is(keyword - 1, tok::coloncolon))) {
+      --keyword;
+    }
+    const std::string spaces = pattern->hasAttr<clang::CUDAGlobalAttr>() ? "global"
+                               : pattern->hasAttr<clang::CUDAHostAttr>() ? "host, device"
+                                                                         : "device";
+    edits_.addAfter(keyword, "__attribute__((" + spaces + "))");
+    return true;
+  }
+
+  /// Arithmetic on a pointer to void counts bytes.
+  bool countBytes() {
+    const clang::RecoveryExpr* operation = faultyOperation();
+    if (operation == nullptr) return false;
+    const bool assigns =
+        is(index_, tok::plusequal, tok::minusequal, tok::plusplus, tok::minusminus);
+    int pointers = 0;
+    std::string constness;
+    for (const clang::Expr* operand : operation->subExpressions()) {
+      const clang::QualType type = operand->getType();
+      if (!type->isVoidPointerType()) continue;
+      constness = type->getPointeeType().getQualifiers().getAsString();
+      cast(*operand, constness + (assigns ? " char*&" : " char*"));
+      ++pointers;
+    }
+    if (pointers == 1 && !assigns) cast(*operation, constness + " void*");
+    return true;
+  }
+
+  /// `(int)pointer` keeps the low bits. In a template the operand need not always be a pointer.
+  bool truncatePointer() {
+    const auto around = source_.definitionsAround(error_.place);
+    if (!is(index_, tok::l_paren) || llvm::any_of(around, std::mem_fn(&clang::Decl::isTemplated))) {
+      return false;
+    }
+    size_t end = index_ + 1;
+    while (!is(end, tok::l_paren, tok::r_paren, tok::eof)) ++end;
+    if (is(end, tok::r_paren)) edits_.addAfter(end, "(unsigned long)");
+    return is(end, tok::r_paren);
+  }
+
+  /// `main() {...}` returns an int.
+  bool typeMain() {
+    const auto isMain = [&](const clang::FunctionDecl* function) {
+      return function->getLocation() == error_.place && function->isMain();
+    };
+    if (llvm::none_of(source_.functions, isMain)) return false;
+    edits_.addBefore(index_, "int");
+    return true;
+  }
+
+  /// `kernel<<<{x, y}, 32>>>` makes a dim3.
+  bool nameExtent() {
+    size_t start = index_;
+    while (start > 0 && !is(start, tok::lesslessless, tok::greatergreatergreater, tok::semi)) {
+      --start;
+    }
+    if (!is(index_, tok::l_brace) || !is(start, tok::lesslessless)) return false;
+    edits_.addBefore(index_, "::dim3");
+    return true;
+  }
+
+  /// `extern const dim3 blockDim;` only repeats what nvcc's headers say.
+  bool passOverRedeclaration() {
+    const clang::VarDecl* builtin = notedAmong(source_.builtins, diag::note_previous_declaration);
+    if (builtin == nullptr) return false;
+    edits_.addBefore(index_, "__smelt_unused_" + builtin->getNameAsString() + "; using ::");
+    return true;
+  }
+
+ private:
+  bool is(size_t index, auto... kinds) const { return ((edits_.kindOf(index) == kinds) || ...); }
+
+  /// The declaration that a note of this kind points at.
+  template <class Declaration>
+  const Declaration* notedAmong(const std::vector<const Declaration*>& all, unsigned kind) const {
+    const auto note = std::ranges::find(error_.notes, kind, &DiagnosticLog::Remark::id);
+    if (note == error_.notes.end()) return nullptr;
+    const auto found = std::ranges::find(all, note->place, &clang::Decl::getLocation);
+    return found == all.end() ? nullptr : *found;
+  }
+
+  /// What the error's operand belongs to. There is none if only an instantiation is at fault.
+  const clang::RecoveryExpr* faultyOperation() const {
+    const auto isOperand = [&](const clang::Expr* part) {
+      return part->getSourceRange() == error_.operand && part->getType()->isVoidPointerType();
+    };
+    for (const clang::RecoveryExpr* expression : source_.faultyExpressions) {
+      if (llvm::any_of(expression->subExpressions(), isOperand)) return expression;
+    }
+    return nullptr;
+  }
+
+  void cast(const clang::Expr& value, const std::string& type) {
+    const std::optional<size_t> first = edits_.indexOf(value.getBeginLoc());
+    const std::optional<size_t> last = edits_.indexOf(value.getEndLoc());
+    if (!first || !last) return;
+    edits_.addBefore(*first, "((" + type + ")(");
+    edits_.addAfter(*last, "))");
+  }
+
+  const DiagnosticLog::Error& error_;
+  size_t index_;
+  const RefusedSource& source_;
+  TokenEdits& edits_;
+};
+
+}  // namespace
+
+bool repairError(const DiagnosticLog::Error& error, size_t index, const RefusedSource& source,
+                 TokenEdits& edits) {
+  Repair repair(error, index, source, edits);
+  switch (error.id) {
+    case diag::err_explicit_instantiation_not_known:
+      return repair.addSpaces();
+    case diag::err_typecheck_pointer_arith_void_type:
+      return repair.countBytes();
+    case diag::err_bad_reinterpret_cast_small_int:
+      return repair.truncatePointer();
+    case diag::err_missing_type_specifier:
+      return repair.typeMain();
+    case diag::err_expected_expression:
+      return repair.nameExtent();
+    case diag::err_redeclaration_different_type:
+      return repair.passOverRedeclaration();
+    default:
+      return false;
+  }
+}
+
+bool convertBuiltins(const RefusedSource& source, TokenEdits& edits) {
+  std::map<size_t, bool> isExtent;
+  for (const clang::DeclRefExpr* use : source.builtinUses) {
+    const std::optional<size_t> index = edits.indexOf(use->getLocation());
+    if (index && edits.kindOf(*index + 1) != tok::period) {
+      isExtent[*index] = use->getDecl()->getName().ends_with("Dim");
+    }
+  }
+  for (const auto& [index, extent] : isExtent) {
+    edits.addAfter(index, extent ? ".operator ::dim3()" : ".operator ::uint3()");
+  }
+  return !isExtent.empty();
+}
+
+}  // namespace smelt
