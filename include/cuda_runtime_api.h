@@ -99,6 +99,9 @@ __SMELT_API cudaError_t cudaMemcpy2DAsync(void* to, size_t toPitch, const void* 
 __SMELT_API cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms* copy);
 __SMELT_API cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms* copy,
                                           cudaStream_t stream __SMELT_DEFAULT(0));
+__SMELT_API cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms* copy);
+__SMELT_API cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms* copy,
+                                              cudaStream_t stream __SMELT_DEFAULT(0));
 __SMELT_API cudaError_t cudaMemcpyPeer(void* to, int toDevice, const void* from, int fromDevice,
                                        size_t bytes);
 __SMELT_API cudaError_t cudaMemcpyPeerAsync(void* to, int toDevice, const void* from,

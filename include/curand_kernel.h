@@ -1,6 +1,9 @@
 // cuRAND's device API, for the XORWOW and Philox generators. It works in host code too.
 #pragma once
 
+// Programs test this name to learn whether the states are declared.
+#define CURAND_KERNEL_H_
+
 #include "curand.h"
 #include "smelt/curand/shapes.h"
 

@@ -1,6 +1,9 @@
 // NVRTC: compiles CUDA source at run time, for cuModuleLoadData. Valid C.
 #pragma once
 
+// Programs test this name to learn whether NVRTC is declared.
+#define __NVRTC_H__
+
 #include <stdlib.h>
 
 typedef enum {

@@ -28,6 +28,7 @@ typedef void* hipDeviceptr_t;
 
 struct hipDeviceProp_t : cudaDeviceProp {
   char gcnArchName[256];
+  int gcnArch;  ///< Before HIP 6.
   size_t maxSharedMemoryPerMultiProcessor;
   int clockInstructionRate;
   int isLargeBar;
@@ -38,6 +39,7 @@ static inline hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int
   const hipError_t error = cudaGetDeviceProperties(properties, device);
   if (error != hipSuccess) return error;
   strcpy(properties->gcnArchName, "sm_70");
+  properties->gcnArch = 0;
   properties->maxSharedMemoryPerMultiProcessor = properties->sharedMemPerMultiprocessor;
   properties->clockInstructionRate = properties->clockRate;
   properties->isLargeBar = 0;

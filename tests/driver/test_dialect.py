@@ -159,9 +159,16 @@ PROGRAMS = {
     "pointers as numbers": """
         __device__ int kind(const void*) { return 1; }
         __device__ int kind(const char*) { return 1000; }
+        int corner(int n, const int* data) {
+          int(*rows)[n] = (int(*)[n])data;
+          rows = (int(*)[n])(data + 1);
+          return rows[1][1];
+        }
+        const int table[] = {0, 0, 0, 0, 4};
+        int shown = printf("%d", corner(2, table));
         #define AT(p, n) *static_cast<const int*>(n + p - 4)
         __global__ void fill(int* out) {
-          const int parts[] = {30, 0, 3};
+          const int parts[] = {-10, 0, 3};
           const void *first = parts, *last = first;
           last += 9, --last;
           *out = AT(first, 4) + AT(last, 4) + kind(first + 1) + (last - first) + (int)out % 4;
@@ -181,6 +188,18 @@ PROGRAMS = {
         const int given[] = {40, 2};
         int copied = cudaMemcpyToSymbol(parts, given, sizeof given);
         __global__ void fill(int* out) { *out = parts[0] + parts[1]; }
+    """,
+    "pipeline": """
+        #include <cuda_pipeline.h>
+        #include <device_types.h>
+        __device__ __align__(8) int given[] = {30, 0x70c};
+        __global__ void fill(int* out) {
+          __shared__ int2 kept;
+          __pipeline_memcpy_async(&kept, given, 8, 3);
+          __pipeline_commit();
+          __pipeline_wait_prior(0);
+          *out = kept.x + kept.y;
+        }
     """,
     "type punning": """
         __device__ __noinline__ int overwrite(int* whole, float* real) {

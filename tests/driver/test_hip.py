@@ -1,5 +1,7 @@
 """HIP sources, and the name hipcc."""
 
+import pytest
+
 import harness
 
 HIPCC = harness.BUILD / "bin" / "hipcc"
@@ -62,6 +64,55 @@ def test_hipcc(project):
     for backend in harness.TEST_BACKENDS:
         printed = harness.run_on(backend, project.folder / "a.out").stdout
         assert printed == "13 39 12 10 0 5 hipErrorInvalidDevice"
+
+
+def test_libraries_and_driver_calls(project):
+    project.write(
+        "a.hip",
+        """
+        #include <hip/hip_complex.h>
+        #include <hipblas/hipblas.h>
+        #include <hiprand/hiprand_kernel.h>
+        __global__ void draw(float* out) {
+          hiprandState state;
+          hiprand_init(7, 0, 0, &state);
+          *out = hiprand_uniform(&state) * hipCabsf(make_hipComplex(0, 1));
+        }
+        int main() {
+          int major, minor;
+          hipDeviceComputeCapability(&major, &minor, 0);
+          float *x, sum;
+          hipMallocManaged(&x, 20);
+          hipMemsetD32(x, 0x40400000, 3);
+          hipblasHandle_t handle;
+          hipblasCreate(&handle);
+          hipblasSdot(handle, 3, x, 1, x, 1, &sum);
+          hiprandGenerator_t generator;
+          hiprandCreateGenerator(&generator, HIPRAND_RNG_PSEUDO_XORWOW);
+          hiprandSetPseudoRandomGeneratorSeed(generator, 7);
+          hiprandGenerateUniform(generator, x + 3, 1);
+          draw<<<1, 1>>>(x + 4);
+          hipDeviceSynchronize();
+          printf("%d %g %d", major, sum, x[3] > 0 && x[3] == x[4]);
+        }
+        """,
+    )
+    assert project.output_of("a.hip", "-lhipblas", "-lhiprand") == "7 27 1"
+
+
+@pytest.mark.slow
+def test_hipcub(project):
+    project.write_program(
+        "a.hip",
+        """
+        #include <hipcub/hipcub.hpp>
+        __global__ void fill(int* out) {
+          int parts[] = {40, 2};
+          *out = hipcub::BlockReduce<int, 1>().Sum(parts);
+        }
+        """,
+    )
+    assert project.output_of("a.hip") == "42"
 
 
 def test_a_hip_file_is_hip_under_any_name_of_the_compiler(project):

@@ -80,3 +80,14 @@
 #define hipImportExternalSemaphore cudaImportExternalSemaphore
 #define hipSignalExternalSemaphoresAsync cudaSignalExternalSemaphoresAsync
 #define hipWaitExternalSemaphoresAsync cudaWaitExternalSemaphoresAsync
+
+// Between processes
+
+#define hipIpcCloseMemHandle cudaIpcCloseMemHandle
+#define hipIpcEventHandle_t cudaIpcEventHandle_t
+#define hipIpcGetEventHandle cudaIpcGetEventHandle
+#define hipIpcGetMemHandle cudaIpcGetMemHandle
+#define hipIpcMemHandle_t cudaIpcMemHandle_t
+#define hipIpcMemLazyEnablePeerAccess cudaIpcMemLazyEnablePeerAccess
+#define hipIpcOpenEventHandle cudaIpcOpenEventHandle
+#define hipIpcOpenMemHandle cudaIpcOpenMemHandle

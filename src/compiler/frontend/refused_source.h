@@ -24,6 +24,8 @@ struct RefusedSource : clang::DynamicRecursiveASTVisitor {
   std::vector<const clang::FunctionDecl*> functions;
   /// Variables that leave nothing to undo at the end of their scope.
   std::set<clang::SourceLocation> plainLocals;
+  /// Pointers to arrays whose size is not a constant.
+  std::vector<const clang::VarDecl*> rowPointers;
   /// threadIdx and its kin, and where the program names them.
   std::vector<const clang::VarDecl*> builtins;
   std::vector<const clang::DeclRefExpr*> builtinUses;

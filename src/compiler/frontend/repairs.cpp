@@ -38,7 +38,7 @@ class Repair {
 
   /// Arithmetic on a pointer to void counts bytes.
   bool countBytes() {
-    const clang::RecoveryExpr* operation = faultyOperation();
+    const clang::RecoveryExpr* operation = faultyOperation(&clang::Type::isVoidPointerType);
     if (operation == nullptr) return false;
     const bool assigns =
         is(index_, tok::plusequal, tok::minusequal, tok::plusplus, tok::minusminus);
@@ -65,6 +65,26 @@ class Repair {
     while (!is(end, tok::l_paren, tok::r_paren, tok::eof)) ++end;
     if (is(end, tok::r_paren)) edits_.addAfter(end, "(unsigned long)");
     return is(end, tok::r_paren);
+  }
+
+  /// In `float (*rows)[n] = (float (*)[n])data;` Clang takes the two types to differ.
+  bool matchRowPointer() {
+    for (const clang::VarDecl* variable : source_.rowPointers) {
+      const auto* value = llvm::dyn_cast_or_null<clang::RecoveryExpr>(variable->getInit());
+      if (variable->getLocation() != error_.place || value == nullptr) continue;
+      if (value->subExpressions().size() == 1)
+        return castRows(*value->subExpressions()[0], *variable);
+    }
+    return false;
+  }
+
+  /// The same, in an assignment.
+  bool matchAssignedRows() {
+    const clang::RecoveryExpr* assignment = faultyOperation(&clang::Type::isVariablyModifiedType);
+    if (assignment == nullptr || assignment->subExpressions().size() != 2) return false;
+    const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(assignment->subExpressions()[0]);
+    return name != nullptr && llvm::is_contained(source_.rowPointers, name->getDecl()) &&
+           castRows(*assignment->subExpressions()[1], *name->getDecl());
   }
 
   /// `main() {...}` returns an int.
@@ -109,14 +129,20 @@ class Repair {
   }
 
   /// What the error's operand belongs to. There is none if only an instantiation is at fault.
-  const clang::RecoveryExpr* faultyOperation() const {
+  const clang::RecoveryExpr* faultyOperation(bool (clang::Type::*isOfKind)() const) const {
     const auto isOperand = [&](const clang::Expr* part) {
-      return part->getSourceRange() == error_.operand && part->getType()->isVoidPointerType();
+      return part->getSourceRange() == error_.operand && (*part->getType().*isOfKind)();
     };
     for (const clang::RecoveryExpr* expression : source_.faultyExpressions) {
       if (llvm::any_of(expression->subExpressions(), isOperand)) return expression;
     }
     return nullptr;
+  }
+
+  bool castRows(const clang::Expr& value, const clang::ValueDecl& pointer) {
+    if (!value.getType()->isVariablyModifiedType()) return false;
+    cast(value, "decltype(" + pointer.getNameAsString() + ")");
+    return true;
   }
 
   void cast(const clang::Expr& value, const std::string& type) {
@@ -145,6 +171,10 @@ bool repairError(const DiagnosticLog::Error& error, size_t index, const RefusedS
       return repair.countBytes();
     case diag::err_bad_reinterpret_cast_small_int:
       return repair.truncatePointer();
+    case diag::err_init_conversion_failed:
+      return repair.matchRowPointer();
+    case diag::err_typecheck_convert_incompatible_pointer:
+      return repair.matchAssignedRows();
     case diag::err_missing_type_specifier:
       return repair.typeMain();
     case diag::err_expected_expression:

@@ -36,6 +36,16 @@ cudaError_t copy3D(const cudaMemcpy3DParms* copy, AsyncStream stream) {
   return issue(stream, [&](Context&) { return input(copy); });
 }
 
+cudaError_t copy3DPeer(const cudaMemcpy3DPeerParms* copy, AsyncStream stream) {
+  return issue(stream, [&](Context&) {
+    const cudaMemcpy3DPeerParms& c = input(copy);
+    requireDevice(c.dstDevice);
+    requireDevice(c.srcDevice);
+    return cudaMemcpy3DParms{c.srcArray, c.srcPos, c.srcPtr, c.dstArray,
+                             c.dstPos,   c.dstPtr, c.extent, cudaMemcpyDeviceToDevice};
+  });
+}
+
 cudaError_t copyPeer(void* to, int toDevice, const void* from, int fromDevice, size_t bytes,
                      AsyncStream stream) {
   return issue(stream, [&](Context&) {
@@ -89,6 +99,14 @@ cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* copy) { return copy3D(copy, st
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* copy, cudaStream_t stream) {
   return copy3D(copy, stream);
+}
+
+cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms* copy) {
+  return copy3DPeer(copy, std::nullopt);
+}
+
+cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms* copy, cudaStream_t stream) {
+  return copy3DPeer(copy, stream);
 }
 
 cudaError_t cudaMemcpyPeer(void* to, int toDevice, const void* from, int fromDevice, size_t bytes) {

@@ -84,8 +84,14 @@ static void boxes(unsigned char* host) {
   cudaMemcpy3D(&box);
   show("box", volume.ptr, volume.pitch * 200);
 
+  cudaMemcpy3DPeerParms across = {};
+  across.srcPtr = volume;
+  across.extent = make_cudaExtent(50, 20, 10);
+  cudaMalloc3D(&across.dstPtr, across.extent);
+  cudaMemcpy3DPeer(&across);
+
   box = {};
-  box.srcPtr = volume;
+  box.srcPtr = across.dstPtr;
   box.dstPtr = make_cudaPitchedPtr(host, 50, 50, 20);
   box.extent = make_cudaExtent(50, 20, 10);
   box.kind = cudaMemcpyDeviceToHost;

@@ -1,0 +1,93 @@
+// The common routines of hipBLAS in float and double, which are cuBLAS's.
+#pragma once
+
+#include "../cublas_v2.h"
+#include "../hip/hip_runtime.h"
+
+#define hipblasCreate cublasCreate
+#define hipblasDestroy cublasDestroy
+#define hipblasSetStream cublasSetStream
+#define hipblasGetStream cublasGetStream
+#define hipblasSetPointerMode cublasSetPointerMode
+#define hipblasGetPointerMode cublasGetPointerMode
+#define hipblasSetVector cublasSetVector
+#define hipblasGetVector cublasGetVector
+#define hipblasSetMatrix cublasSetMatrix
+#define hipblasGetMatrix cublasGetMatrix
+#define hipblasSetVectorAsync cublasSetVectorAsync
+#define hipblasGetVectorAsync cublasGetVectorAsync
+#define hipblasSetMatrixAsync cublasSetMatrixAsync
+#define hipblasGetMatrixAsync cublasGetMatrixAsync
+#define hipblasHandle_t cublasHandle_t
+#define hipblasStatus_t cublasStatus_t
+#define hipblasOperation_t cublasOperation_t
+#define hipblasFillMode_t cublasFillMode_t
+#define hipblasDiagType_t cublasDiagType_t
+#define hipblasSideMode_t cublasSideMode_t
+#define hipblasPointerMode_t cublasPointerMode_t
+
+#define HIPBLAS_STATUS_SUCCESS CUBLAS_STATUS_SUCCESS
+#define HIPBLAS_STATUS_NOT_INITIALIZED CUBLAS_STATUS_NOT_INITIALIZED
+#define HIPBLAS_STATUS_ALLOC_FAILED CUBLAS_STATUS_ALLOC_FAILED
+#define HIPBLAS_STATUS_INVALID_VALUE CUBLAS_STATUS_INVALID_VALUE
+#define HIPBLAS_STATUS_ARCH_MISMATCH CUBLAS_STATUS_ARCH_MISMATCH
+#define HIPBLAS_STATUS_MAPPING_ERROR CUBLAS_STATUS_MAPPING_ERROR
+#define HIPBLAS_STATUS_EXECUTION_FAILED CUBLAS_STATUS_EXECUTION_FAILED
+#define HIPBLAS_STATUS_INTERNAL_ERROR CUBLAS_STATUS_INTERNAL_ERROR
+#define HIPBLAS_STATUS_NOT_SUPPORTED CUBLAS_STATUS_NOT_SUPPORTED
+#define HIPBLAS_OP_N CUBLAS_OP_N
+#define HIPBLAS_OP_T CUBLAS_OP_T
+#define HIPBLAS_OP_C CUBLAS_OP_C
+#define HIPBLAS_FILL_MODE_LOWER CUBLAS_FILL_MODE_LOWER
+#define HIPBLAS_FILL_MODE_UPPER CUBLAS_FILL_MODE_UPPER
+#define HIPBLAS_DIAG_NON_UNIT CUBLAS_DIAG_NON_UNIT
+#define HIPBLAS_DIAG_UNIT CUBLAS_DIAG_UNIT
+#define HIPBLAS_SIDE_LEFT CUBLAS_SIDE_LEFT
+#define HIPBLAS_SIDE_RIGHT CUBLAS_SIDE_RIGHT
+#define HIPBLAS_POINTER_MODE_HOST CUBLAS_POINTER_MODE_HOST
+#define HIPBLAS_POINTER_MODE_DEVICE CUBLAS_POINTER_MODE_DEVICE
+
+#define hipblasIsamax cublasIsamax
+#define hipblasIdamax cublasIdamax
+#define hipblasIsamin cublasIsamin
+#define hipblasIdamin cublasIdamin
+#define hipblasSasum cublasSasum
+#define hipblasDasum cublasDasum
+#define hipblasSaxpy cublasSaxpy
+#define hipblasDaxpy cublasDaxpy
+#define hipblasScopy cublasScopy
+#define hipblasDcopy cublasDcopy
+#define hipblasSdot cublasSdot
+#define hipblasDdot cublasDdot
+#define hipblasSnrm2 cublasSnrm2
+#define hipblasDnrm2 cublasDnrm2
+#define hipblasSrot cublasSrot
+#define hipblasDrot cublasDrot
+#define hipblasSscal cublasSscal
+#define hipblasDscal cublasDscal
+#define hipblasSswap cublasSswap
+#define hipblasDswap cublasDswap
+#define hipblasSgemv cublasSgemv
+#define hipblasDgemv cublasDgemv
+#define hipblasSger cublasSger
+#define hipblasDger cublasDger
+#define hipblasSsymv cublasSsymv
+#define hipblasDsymv cublasDsymv
+#define hipblasStrmv cublasStrmv
+#define hipblasDtrmv cublasDtrmv
+#define hipblasStrsv cublasStrsv
+#define hipblasDtrsv cublasDtrsv
+#define hipblasSgemm cublasSgemm
+#define hipblasDgemm cublasDgemm
+#define hipblasSgemmBatched cublasSgemmBatched
+#define hipblasDgemmBatched cublasDgemmBatched
+#define hipblasSgemmStridedBatched cublasSgemmStridedBatched
+#define hipblasDgemmStridedBatched cublasDgemmStridedBatched
+#define hipblasSgeam cublasSgeam
+#define hipblasDgeam cublasDgeam
+#define hipblasSsymm cublasSsymm
+#define hipblasDsymm cublasDsymm
+#define hipblasSsyrk cublasSsyrk
+#define hipblasDsyrk cublasDsyrk
+#define hipblasStrsm cublasStrsm
+#define hipblasDtrsm cublasDtrsm
