@@ -8,6 +8,8 @@
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
 
 #ifdef __CUDA__
+#include "../smelt/hip/atomics.h"
+
 #define hipLaunchKernelGGL(kernel, grid, block, sharedBytes, stream, ...) \
   do {                                                                    \
     kernel<<<(grid), (block), (sharedBytes), (stream)>>>(__VA_ARGS__);    \
@@ -30,12 +32,4 @@
 #define __ballot(...) static_cast<unsigned long long>(__ballot(__VA_ARGS__))
 
 __SMELT_INLINE unsigned __lane_id() { return __smelt::__lane(); }
-
-#define __SMELT_HIP_ADD(name, T) \
-  __SMELT_INLINE T name(T* __address, T __value) { return atomicAdd(__address, __value); }
-__SMELT_HIP_ADD(unsafeAtomicAdd, float)
-__SMELT_HIP_ADD(unsafeAtomicAdd, double)
-__SMELT_HIP_ADD(safeAtomicAdd, float)
-__SMELT_HIP_ADD(safeAtomicAdd, double)
-#undef __SMELT_HIP_ADD
 #endif

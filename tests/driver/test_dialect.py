@@ -82,7 +82,12 @@ PROGRAMS = {
         #define MAKE(T) template void kernel<T>(T*); template T* same(T*);
         MAKE(int) MAKE(float)
         template int twice<int>(int);
-        __global__ void fill(int* out) { *same(out) = twice(21); }
+        template <class T> struct Box {
+          __host__ __device__ void show() { puts(""); }
+          __host__ __device__ T get() { return 21; }
+        };
+        template struct Box<int>;
+        __global__ void fill(int* out) { *same(out) = twice(Box<int>().get()); }
     """,
     "jump past an initialisation": """
         __global__ void fill(int* out) {
@@ -112,6 +117,7 @@ PROGRAMS = {
         } setup;
     """,
     "stray pragma, narrowing and register": """
+        struct Old { static const float half = 0.5; void f(bool b) throw(int) { b++; } };
         #define UNROLL #pragma unroll 2
         __global__ void fill(int* out) {
         #pragma unroll
@@ -162,7 +168,8 @@ PROGRAMS = {
         int corner(int n, const int* data) {
           int(*rows)[n] = (int(*)[n])data;
           rows = (int(*)[n])(data + 1);
-          return rows[1][1];
+          int zeros[n][n] = {{0}};
+          return rows[1][1] + zeros[1][1];
         }
         const int table[] = {0, 0, 0, 0, 4};
         int shown = printf("%d", corner(2, table));

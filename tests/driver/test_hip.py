@@ -15,6 +15,9 @@ PROGRAM = """
     #include <hip/hip_runtime.h>
 
     __constant__ int offset;
+    __device__ float most;
+    __device__ double least;
+    __device__ size_t count = 100;
     __host__ __device__ int side() {
     #if __HIP_DEVICE_COMPILE__
       return 1;
@@ -31,11 +34,14 @@ PROGRAM = """
       shared[hipThreadIdx_x] = __shfl_down(hipThreadIdx_x * 1.0, Step) + offset;
       auto votes = __ballot(__lane_id() < 3);
       static_assert(sizeof votes == 8);
+      atomicMax(&most, hipThreadIdx_x * 0.5f);
+      atomicMin(&least, 7.0 - hipThreadIdx_x);
+      atomicSub(&count, 2);
       cooperative_groups::this_thread_block().sync();
       if (hipThreadIdx_x != 0) return;
       float4 v = make_float4(1, 2, 3, 4);
       v += 2 * v - v / v;
-      out[0] = shared[1];
+      out[0] = shared[1] + 2 * most + least + count;
       out[1] = votes + side() * hipBlockDim_x;
       out[2] = v.w + __half2float(__float2half(1)) + (v == -v);
       out[3] = (make_int2(2, 3) * make_int2(4, 5)).x;
@@ -63,7 +69,7 @@ def test_hipcc(project):
     project.run(HIPCC, *flags.split(), "a.cpp", "-lamdhip64")
     for backend in harness.TEST_BACKENDS:
         printed = harness.run_on(backend, project.folder / "a.out").stdout
-        assert printed == "13 39 12 10 0 5 hipErrorInvalidDevice"
+        assert printed == "56 39 12 10 0 5 hipErrorInvalidDevice"
 
 
 def test_libraries_and_driver_calls(project):

@@ -107,10 +107,9 @@ void Concessions::watch(clang::CompilerInstance& compiler, const clang::Token& t
 bool Concessions::learnFrom(clang::CompilerInstance& compiler, std::span<const Error> errors) {
   if (!compiler.hasASTContext()) return false;
   const RefusedSource source(compiler.getASTContext());
-  const bool isDevice = compiler.getLangOpts().CUDAIsDevice;
 
   bool hasLearnt = false;
-  for (const Error& error : errors) hasLearnt |= learnFrom(error, source, isDevice);
+  for (const Error& error : errors) hasLearnt |= learnFrom(error, source);
   const auto isHarmless = [&](const Error& error) {
     return !isJump(error) || passesOnlyPlainLocals(error, source);
   };
@@ -124,13 +123,13 @@ bool Concessions::learnFrom(clang::CompilerInstance& compiler, std::span<const E
     return llvm::any_of(llvm::make_pointee_range(source.definitionsAround(error.place)),
                         isForDevice);
   };
-  if (!hasLearnt && !isDevice && !skipsDeviceCode_) {
+  if (!hasLearnt && !source.isDevice && !skipsDeviceCode_) {
     skipsDeviceCode_ = hasLearnt = llvm::any_of(errors, isInDeviceCode);
   }
   return hasLearnt;
 }
 
-bool Concessions::learnFrom(const Error& error, const RefusedSource& source, bool isDevice) {
+bool Concessions::learnFrom(const Error& error, const RefusedSource& source) {
   if (error.place.isInvalid() || isJump(error)) return false;
   const std::optional<size_t> index = edits_.indexOf(error.place);
   if (index && !repaired_.contains({error.id, *index}) &&
@@ -143,7 +142,7 @@ bool Concessions::learnFrom(const Error& error, const RefusedSource& source, boo
       const Extent whole = extentOf(source.sources, function->getSourceRange());
       hasLearnt |= lateTemplates_.insert(whole).second;
     }
-    if (isDevice && isForHost(*function)) {
+    if (source.isDevice && isForHost(*function)) {
       hasLearnt |= hostFunctions_.insert(extentOf(source.sources, function->getLocation())).second;
     }
   }

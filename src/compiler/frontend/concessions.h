@@ -48,7 +48,7 @@ class Concessions {
   static Extent extentOf(const clang::SourceManager& sources, clang::SourceRange range);
   bool isInLateTemplate(const clang::SourceManager& sources, clang::SourceLocation place) const;
   void watch(clang::CompilerInstance& compiler, const clang::Token& token);
-  bool learnFrom(const DiagnosticLog::Error& error, const RefusedSource& source, bool isDevice);
+  bool learnFrom(const DiagnosticLog::Error& error, const RefusedSource& source);
 
   /// nvcc checks a template's body only when it is instantiated, and then finds what was declared
   /// after it. Clang does so for these alone, since for others it could change which overload runs.

@@ -6,7 +6,8 @@
 
 namespace smelt {
 
-RefusedSource::RefusedSource(clang::ASTContext& context) : sources(context.getSourceManager()) {
+RefusedSource::RefusedSource(clang::ASTContext& context)
+    : sources(context.getSourceManager()), isDevice(context.getLangOpts().CUDAIsDevice) {
   DynamicRecursiveASTVisitorBase::TraverseAST(context);
 }
 
@@ -37,7 +38,7 @@ bool RefusedSource::VisitVarDecl(clang::VarDecl* variable) {
       type.isDestructedType() == clang::QualType::DK_none) {
     plainLocals.insert(variable->getLocation());
   }
-  if (type->isPointerType() && type->isVariablyModifiedType()) rowPointers.push_back(variable);
+  if (type->isVariablyModifiedType()) variablySized.push_back(variable);
   const clang::RecordDecl* record = variable->isFileVarDecl() ? type->getAsRecordDecl() : nullptr;
   if (record != nullptr && record->getName() == "__smelt_" + variable->getNameAsString()) {
     builtins.push_back(variable);

@@ -20,12 +20,13 @@ struct RefusedSource : clang::DynamicRecursiveASTVisitor {
   bool VisitRecoveryExpr(clang::RecoveryExpr* expression) override;
 
   const clang::SourceManager& sources;
+  bool isDevice;
   /// Those that are not inside another, templates included.
   std::vector<const clang::FunctionDecl*> functions;
   /// Variables that leave nothing to undo at the end of their scope.
   std::set<clang::SourceLocation> plainLocals;
-  /// Pointers to arrays whose size is not a constant.
-  std::vector<const clang::VarDecl*> rowPointers;
+  /// Arrays whose size is not a constant, and pointers to them.
+  std::vector<const clang::VarDecl*> variablySized;
   /// threadIdx and its kin, and where the program names them.
   std::vector<const clang::VarDecl*> builtins;
   std::vector<const clang::DeclRefExpr*> builtinUses;

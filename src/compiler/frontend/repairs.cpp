@@ -1,9 +1,15 @@
 #include "compiler/frontend/repairs.h"
 
+#include <cstring>
+
+#include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/Expr.h>
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include "compiler/frontend/refused_source.h"
 #include "compiler/frontend/token_edits.h"
@@ -69,7 +75,7 @@ class Repair {
 
   /// In `float (*rows)[n] = (float (*)[n])data;` Clang takes the two types to differ.
   bool matchRowPointer() {
-    for (const clang::VarDecl* variable : source_.rowPointers) {
+    for (const clang::VarDecl* variable : source_.variablySized) {
       const auto* value = llvm::dyn_cast_or_null<clang::RecoveryExpr>(variable->getInit());
       if (variable->getLocation() != error_.place || value == nullptr) continue;
       if (value->subExpressions().size() == 1)
@@ -83,8 +89,45 @@ class Repair {
     const clang::RecoveryExpr* assignment = faultyOperation(&clang::Type::isVariablyModifiedType);
     if (assignment == nullptr || assignment->subExpressions().size() != 2) return false;
     const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(assignment->subExpressions()[0]);
-    return name != nullptr && llvm::is_contained(source_.rowPointers, name->getDecl()) &&
+    return name != nullptr && llvm::is_contained(source_.variablySized, name->getDecl()) &&
            castRows(*assignment->subExpressions()[1], *name->getDecl());
+  }
+
+  /// `int counts[n] = {0};` becomes three variables: the array, a pointer whose initialiser clears
+  /// it, and one that takes the list.
+  bool clearArray() {
+    const auto found = std::ranges::find(source_.variablySized, edits_.placeOf(index_ - 2),
+                                         &clang::Decl::getLocation);
+    if (found == source_.variablySized.end()) return false;
+    const clang::ASTContext& context = (*found)->getASTContext();
+    size_t list = index_;
+    while (!is(list, tok::l_brace, tok::semi, tok::eof)) ++list;
+    if (!context.getBaseElementType((*found)->getType()).isPODType(context) || !isJustZero(list)) {
+      return false;
+    }
+    edits_.addBefore(
+        is(list - 1, tok::equal) ? list - 1 : list,
+        llvm::formatv(
+            ", *{0} {2} = (decltype({0}))__builtin_memset({1}, false, sizeof {1}), {0}_list[] {2}",
+            "__smelt_cleared_" + std::to_string(list), (*found)->getName(),
+            "__attribute__((unused))"));
+    return true;
+  }
+
+  /// `template class Box<T>;` may have __host__ __device__ members that only the host can run. Made
+  /// extern, it gives the device only those that kernels call.
+  bool instantiateOnDemand() {
+    if (!source_.isDevice) return false;
+    for (const DiagnosticLog::Remark& note : error_.notes) {
+      if (note.id != diag::note_template_member_function_here) continue;
+      size_t start = edits_.indexOf(note.place).value_or(0);
+      while (start > 0 && is(start, tok::identifier, tok::coloncolon)) --start;
+      if (is(start, tok::kw_class, tok::kw_struct) && is(start - 1, tok::kw_template)) {
+        if (!edits_.hasTextBefore(start - 1)) edits_.addBefore(start - 1, "extern");
+        return true;
+      }
+    }
+    return false;
   }
 
   /// `main() {...}` returns an int.
@@ -118,6 +161,18 @@ class Repair {
 
  private:
   bool is(size_t index, auto... kinds) const { return ((edits_.kindOf(index) == kinds) || ...); }
+
+  /// Whether a list is one zero, in any number of braces.
+  bool isJustZero(size_t list) const {
+    size_t number = list;
+    while (is(number, tok::l_brace)) ++number;
+    for (size_t depth = 1; depth <= number - list; ++depth) {
+      if (!is(number + depth, tok::r_brace)) return false;
+    }
+    if (!is(number, tok::numeric_constant)) return false;
+    const char* text = source_.sources.getCharacterData(edits_.placeOf(number));
+    return !llvm::isAlnum(text[std::strspn(text, "0.fFuUlL")]);
+  }
 
   /// The declaration that a note of this kind points at.
   template <class Declaration>
@@ -175,6 +230,11 @@ bool repairError(const DiagnosticLog::Error& error, size_t index, const RefusedS
       return repair.matchRowPointer();
     case diag::err_typecheck_convert_incompatible_pointer:
       return repair.matchAssignedRows();
+    case diag::err_variable_object_no_init:
+      return repair.clearArray();
+    case diag::err_ref_bad_target:
+    case diag::err_cuda_device_exceptions:
+      return repair.instantiateOnDemand();
     case diag::err_missing_type_specifier:
       return repair.typeMain();
     case diag::err_expected_expression:

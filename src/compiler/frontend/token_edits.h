@@ -24,6 +24,8 @@ class TokenEdits {
   /// An added token counts as the one that it was added to.
   std::optional<size_t> indexOf(clang::SourceLocation place) const;
   clang::tok::TokenKind kindOf(size_t index) const;
+  clang::SourceLocation placeOf(size_t index) const { return seen_[index].place; }
+  bool hasTextBefore(size_t index) const { return before_.contains(index); }
 
   /// These hold for later readings. The text has only names and punctuation, and goes outside what
   /// was added to the token before.
