@@ -3,6 +3,7 @@
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "compiler/lower/index_arrays.h"
 #include "compiler/lower/ir_helpers.h"
 #include "compiler/lower/pointer_spaces.h"
 #include "compiler/lower/pool_locals.h"
@@ -28,20 +29,25 @@ Value* addConstant(IRBuilder<>& builder, Type* type, Value* varying, int64_t con
 }
 
 /// Redoes simple index arithmetic in 32 bits, so that the 64-bit version can go.
-Value* narrowIndex(IRBuilder<>& builder, Value* index) {
+Value* narrowIndex(IRBuilder<>& builder, Value* index, bool countsBytes) {
   using namespace PatternMatch;
   Value* inner = nullptr;
   const APInt* constant = nullptr;
-  if (match(index, m_ZExtOrSExt(m_Value(inner))) && inner->getType()->isIntegerTy(32)) return inner;
+  if (match(index, m_ZExtOrSExt(m_Value(inner))) && inner->getType()->isIntegerTy(32)) {
+    if (countsBytes) keepWrappingProducts(*inner);
+    return inner;
+  }
   if (index->getType()->isIntegerTy(64)) {
     if (match(index, m_AddLike(m_Value(inner), m_APInt(constant)))) {
-      return builder.CreateAdd(narrowIndex(builder, inner), builder.getInt(constant->trunc(32)));
+      return builder.CreateAdd(narrowIndex(builder, inner, countsBytes),
+                               builder.getInt(constant->trunc(32)));
     }
     if (match(index, m_Mul(m_Value(inner), m_APInt(constant)))) {
-      return builder.CreateMul(narrowIndex(builder, inner), builder.getInt(constant->trunc(32)));
+      return builder.CreateMul(narrowIndex(builder, inner, false),
+                               builder.getInt(constant->trunc(32)));
     }
     if (match(index, m_Shl(m_Value(inner), m_APInt(constant))) && constant->ult(32)) {
-      return builder.CreateShl(narrowIndex(builder, inner), constant->getZExtValue());
+      return builder.CreateShl(narrowIndex(builder, inner, false), constant->getZExtValue());
     }
   }
   return builder.CreateSExtOrTrunc(index, builder.getInt32Ty());
@@ -156,7 +162,7 @@ class Flattener {
       }
       const uint64_t stride = level.getSequentialElementStride(layout);
       const auto [rest, term] =
-          splitConstantTerm(type->isIntegerTy(32) ? narrowIndex(builder_, index)
+          splitConstantTerm(type->isIntegerTy(32) ? narrowIndex(builder_, index, stride == 1)
                                                   : builder_.CreateSExtOrTrunc(index, type));
       constant += term * stride;
       if (rest == nullptr) continue;

@@ -1,5 +1,6 @@
 #include "compiler/lower/index_arrays.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
@@ -10,6 +11,8 @@
 namespace smelt::lower {
 using namespace llvm;
 namespace {
+
+constexpr StringLiteral wrapMark = "smelt.wraps";
 
 /// Divides offsets that are multiples of a power of two, by undoing their scaling where it shows.
 class Divider {
@@ -32,6 +35,7 @@ class Divider {
     BasicBlock* block = offset.getParent();
     IRBuilder<> builder(block, isa<PHINode>(offset) ? block->getFirstInsertionPt()
                                                     : std::next(offset.getIterator()));
+    if (offset.hasMetadata(wrapMark)) return builder.CreateAShr(&offset, shift);
     const auto isMultiple = [&](const Value* term) {
       return computeKnownBits(term, offset.getDataLayout()).countMinTrailingZeros() >= shift;
     };
@@ -57,6 +61,21 @@ class Divider {
 };
 
 }  // namespace
+
+void keepWrappingProducts(Value& offset) {
+  using namespace PatternMatch;
+  SmallSetVector<Value*, 8> terms;
+  terms.insert(&offset);
+  for (size_t i = 0; i < terms.size(); ++i) {
+    auto* term = dyn_cast<BinaryOperator>(terms[i]);
+    if (term == nullptr) continue;
+    if (match(term, m_AddLike(m_Value(), m_Value()))) {
+      terms.insert_range(term->operand_values());
+    } else if (isa<OverflowingBinaryOperator>(term) && !term->hasNoSignedWrap()) {
+      term->setMetadata(wrapMark, MDNode::get(term->getContext(), {}));
+    }
+  }
+}
 
 void indexArrays(Function& function, Context& context) {
   Divider divider;
