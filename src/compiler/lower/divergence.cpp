@@ -3,6 +3,7 @@
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "compiler/lower/checker_calls.h"
 #include "compiler/lower/ir_helpers.h"
 #include "compiler/lower/pointer_spaces.h"
 #include "compiler/lower/primitives.h"
@@ -13,26 +14,10 @@ namespace {
 
 constexpr unsigned warpShift = 5;
 
-Divergence::Blocks reachableBefore(const BasicBlock* start,
-                                   function_ref<bool(const BasicBlock*)> isEnd) {
-  Divergence::Blocks reached;
-  SmallVector<const BasicBlock*> pending = {start};
-  while (!pending.empty()) {
-    const BasicBlock* block = pending.pop_back_val();
-    if (!isEnd(block) && reached.insert(block).second) append_range(pending, successors(block));
-  }
-  return reached;
-}
-
 Divergence::Split splitBefore(const BranchInst& branch,
                               function_ref<bool(const BasicBlock*)> isEnd) {
   return {.taken = reachableBefore(branch.getSuccessor(0), isEnd),
           .notTaken = reachableBefore(branch.getSuccessor(1), isEnd)};
-}
-
-bool countsLanes(const Value& value) {
-  return primitiveOf(value) == Primitive::ThreadRank ||
-         primitiveOf(value) == Primitive::ThreadIndex;
 }
 
 /// Whether the instruction gives one result for 32 consecutive numbers from a multiple of 32.
@@ -50,6 +35,22 @@ bool ignoresLane(const Instruction& user) {
 }
 
 }  // namespace
+
+Divergence::Blocks reachableBefore(const BasicBlock* start,
+                                   function_ref<bool(const BasicBlock*)> isEnd) {
+  Divergence::Blocks reached;
+  SmallVector<const BasicBlock*> pending = {start};
+  while (!pending.empty()) {
+    const BasicBlock* block = pending.pop_back_val();
+    if (!isEnd(block) && reached.insert(block).second) append_range(pending, successors(block));
+  }
+  return reached;
+}
+
+bool countsLanes(const Value& value) {
+  return primitiveOf(value) == Primitive::ThreadRank ||
+         primitiveOf(value) == Primitive::ThreadIndex;
+}
 
 Divergence::Divergence(Function& function, Scope scope)
     : scope_(scope), postDominators_(function), dominators_(function) {
@@ -80,6 +81,9 @@ bool Divergence::isSource(Instruction& instruction, const PointerSpaces& spaces)
 }
 
 bool Divergence::hidesDifference(const Instruction& user, const Value& operand) const {
+  // The checker is told the thread, but judges an access by its address.
+  if (const auto site = siteOf(user))
+    return site->event != image::CheckEvent::Allocate && countsLanes(operand);
   if (scope_ == Scope::Block) return false;
   if (primitiveOf(user) == Primitive::Ballot) return user.getOperand(0) != &operand;
   if (primitiveOf(user) == Primitive::Shuffle) return user.getOperand(2) != &operand;

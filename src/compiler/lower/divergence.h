@@ -37,6 +37,7 @@ class Divergence {
   }
 
   [[nodiscard]] llvm::ArrayRef<Split> splits() const { return splits_; }
+  [[nodiscard]] const llvm::DominatorTree& dominators() const { return dominators_; }
 
  private:
   [[nodiscard]] bool isSource(llvm::Instruction& instruction, const PointerSpaces& spaces) const;
@@ -54,5 +55,11 @@ class Divergence {
   Blocks partial_;
   llvm::SmallVector<Split, 0> splits_;
 };
+
+Divergence::Blocks reachableBefore(const llvm::BasicBlock* start,
+                                   llvm::function_ref<bool(const llvm::BasicBlock*)> isEnd);
+
+/// Whether `value` is the thread's rank, or one of its indices.
+bool countsLanes(const llvm::Value& value);
 
 }  // namespace smelt::lower

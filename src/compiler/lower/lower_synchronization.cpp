@@ -4,9 +4,11 @@
 #include "compiler/lower/ir_helpers.h"
 #include "compiler/lower/lane_masks.h"
 #include "compiler/lower/memory.h"
+#include "compiler/lower/pointer_spaces.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/lower/resumable_form.h"
 #include "compiler/lower/spin_loops.h"
+#include "compiler/lower/staggered_calls.h"
 #include "device/support/schedule.h"
 #include "image/launch_abi.h"
 
@@ -35,30 +37,52 @@ bool meet(const CallInst* first, const CallInst* second, const Divergence::Split
          (takesLaneMask(*primitive) && mayShareMask(*first, *second, isInOneArm));
 }
 
-bool meetsAcrossArms(Function& kernel, const Calls& calls, Divergence::Scope scope) {
-  if (calls.size() < 2) return false;
-  const auto onlyIn = [&](const Divergence::Blocks& side, const Divergence::Blocks& other) {
-    return filter_to_vector(calls, [&](const CallInst* call) {
-      return side.contains(call->getParent()) && !other.contains(call->getParent());
-    });
-  };
-  const Divergence divergence(kernel, scope);
+Calls onlyIn(const Calls& calls, const Divergence::Blocks& side, const Divergence::Blocks& other) {
+  return Calls(make_filter_range(calls, [&](const CallInst* call) {
+    return side.contains(call->getParent()) && !other.contains(call->getParent());
+  }));
+}
+
+bool meetsAcrossArms(const Calls& calls, const Divergence& divergence) {
   return any_of(divergence.splits(), [&](const Divergence::Split& split) {
-    const auto others = onlyIn(split.notTaken, split.taken);
-    return any_of(onlyIn(split.taken, split.notTaken), [&](const CallInst* call) {
+    const Calls others = onlyIn(calls, split.notTaken, split.taken);
+    return any_of(onlyIn(calls, split.taken, split.notTaken), [&](const CallInst* call) {
       return any_of(others, [&](const CallInst* other) { return meet(call, other, split); });
     });
+  });
+}
+
+/// Whether lanes that skip a barrier write to shared memory on their way out. The barrier waits
+/// for them to exit, so the other threads see what they wrote.
+bool awaitsLastWrites(Function& kernel, const Calls& barriers, const Divergence& inWarp) {
+  if (barriers.empty()) return false;
+  const PointerSpaces spaces(kernel);
+  const auto writes = filter_to_vector(collectAccesses(kernel), [&](Instruction* access) {
+    return !isa<LoadInst>(access) &&
+           is_contained(spaces.of(accessedPointer(*access)->get()), Space::Shared);
+  });
+  const auto awaits = [&](const Divergence::Blocks& staying, const Divergence::Blocks& leaving) {
+    return !onlyIn(barriers, staying, leaving).empty() &&
+           any_of(writes, [&](Instruction* write) { return leaving.contains(write->getParent()); });
+  };
+  return any_of(inWarp.splits(), [&](const Divergence::Split& split) {
+    return awaits(split.taken, split.notTaken) || awaits(split.notTaken, split.taken);
   });
 }
 
 /// For calls that only some threads may make.
 bool hardwareCanMeet(Function& kernel, const Calls& partial, const Target& target) {
   if (partial.empty()) return true;
-  // Lanes in lockstep run one arm of a branch after the other, so they cannot meet in between.
-  if (!target.hasWarps || meetsAcrossArms(kernel, partial, Divergence::Scope::Warp)) return false;
+  if (!target.hasWarps) return false;
+  // Lanes in lockstep run one arm of a branch after the other, so neither can wait for the other.
+  const Divergence inWarp(kernel, Divergence::Scope::Warp);
+  const Calls barriers(make_filter_range(partial, isBarrier));
+  if (meetsAcrossArms(partial, inWarp) || hasStaggeredCalls(partial, inWarp) ||
+      awaitsLastWrites(kernel, barriers, inWarp))
+    return false;
   // NVIDIA's barriers only count warps. Metal's need them all at the same place.
-  return !target.includesApple || !meetsAcrossArms(kernel, filter_to_vector<6>(partial, isBarrier),
-                                                   Divergence::Scope::Block);
+  return !target.includesApple || barriers.size() < 2 ||
+         !meetsAcrossArms(barriers, Divergence(kernel, Divergence::Scope::Block));
 }
 
 /// Takes `bytes` for each thread from the top of shared memory.
@@ -144,31 +168,42 @@ Calls findPartial(Function& kernel, const Calls& calls) {
       make_filter_range(calls, [&](const CallInst* call) { return divergence.isPartial(*call); }));
 }
 
+/// Where a kernel's threads wait for one another.
+struct Waits {
+  Waits(Function& kernel, const Target& target)
+      : loopFacts(kernel),
+        spinLoops(findSpinLoops(loopFacts)),
+        calls(collectSynchronization(kernel)),
+        partial(findPartial(kernel, calls)),
+        needResuming(!spinLoops.empty() || !hardwareCanMeet(kernel, partial, target)) {}
+
+  LoopFacts loopFacts;
+  SmallVector<Loop*> spinLoops;
+  Calls calls;
+  Calls partial;
+  bool needResuming;
+};
+
 }  // namespace
 
 bool needsResumableForm(Function& kernel, const Target& target) {
-  LoopFacts loopFacts(kernel);
-  return !findSpinLoops(loopFacts).empty() ||
-         !hardwareCanMeet(kernel, findPartial(kernel, collectSynchronization(kernel)), target);
+  return Waits(kernel, target).needResuming;
 }
 
 void lowerSynchronization(Function& function, Context& context) {
   if (!isKernel(function)) return;
   KernelFacts& facts = context.factsOf(function);
-  LoopFacts loopFacts(function);
-  const SmallVector<Loop*> spinLoops = findSpinLoops(loopFacts);
-  facts.kernel.spins = !spinLoops.empty();
-  const Calls calls = collectSynchronization(function);
-  const Calls partial = findPartial(function, calls);
+  const Waits waits(function, context.target);
+  facts.kernel.spins = !waits.spinLoops.empty();
 
-  if (facts.kernel.spins || !hardwareCanMeet(function, partial, context.target)) {
-    makeResumable(function, loopFacts.loops, spinLoops,
+  if (waits.needResuming) {
+    makeResumable(function, waits.loopFacts.loops, waits.spinLoops,
                   reserveSlots(function, facts.code, sizeof(schedule::Slot)));
   } else if (context.target.hasWarps) {
-    if (any_of(partial, isBarrier)) facts.code.features |= image::BarriersSkipExitedThreads;
-    for (CallInst* call : calls) {
+    if (any_of(waits.partial, isBarrier)) facts.code.features |= image::BarriersSkipExitedThreads;
+    for (CallInst* call : waits.calls) {
       if (!context.target.isCpu && primitiveOf(*call) == Primitive::Shuffle)
-        zeroAbsentLanes(*call, is_contained(partial, call), context.target);
+        zeroAbsentLanes(*call, is_contained(waits.partial, call), context.target);
     }
     replaceEach<CallInst>(function, useHardware);
   } else {
