@@ -32,7 +32,7 @@ enum class CheckEvent : uint8_t {
   Free,      ///< Gives the pointer that the device library must free, or 0.
   Barrier,
   Rejoin,    ///< A point, passed at most once, that every thread must reach after some barrier.
-  WarpSync,  ///< With the lanes in `detail`.
+  WarpSync,  ///< With the lanes in `detail`, of which those in `origin` have come.
   Fence,
   Declare,  ///< The site's object lies at `address`.
 };
@@ -53,7 +53,7 @@ struct CheckSite {
   ObjectKind object = ObjectKind::Unknown;  ///< What `origin` is the start of.
   uint16_t alignment = 1;
   uint16_t releases = 0;  ///< 1 if the access is also a fence.
-  uint64_t bytes = 0;     ///< Of an access. For Rejoin, a number of its own.
+  uint64_t bytes = 0;     ///< Of an access. For Rejoin and WarpSync, tells them apart.
   uint64_t objectBytes = 0;
 
   /// "file:line:column", and another such line for each call that leads there.

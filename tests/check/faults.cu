@@ -177,6 +177,29 @@ __global__ void unevenLoop(int* data) {
   __syncthreads();  // @afterLoop
 }
 
+__global__ void agreeThenDiffer(int* out) {
+  __shared__ int value;
+  if (threadIdx.x % 40 == 0) value = 1;  // @agree
+  if (threadIdx.x == 40) value = 2;      // @differ
+  __syncthreads();
+  *out = value;
+}
+
+__global__ void laterRound(int* out) {
+  for (int round = 0; round <= threadIdx.x / 35; ++round) {
+    out[threadIdx.x] += __shfl_xor_sync(0xffffffff, round, 1);  // @laterRound
+  }
+  out[threadIdx.x] += __shfl_xor_sync(0xffffffff, 1, 1);  // @afterRounds
+}
+
+__global__ void rowsOfOneWarp(int* out) {
+  if (threadIdx.y == 0) {
+    out[threadIdx.x] = __ballot_sync(0xffffffff, true);  // @firstRow
+  } else {
+    atomicOr(out + 16, __ballot_sync(0xffffffff, threadIdx.x % 2));  // @secondRow
+  }
+}
+
 template <class T = int>
 T* onDevice(size_t count) {
   T* data = nullptr;
@@ -302,6 +325,9 @@ int main(int, char** argv) {
       {"halfWarps", [=] { halfWarps<<<1, 32>>>(out); }},
       {"countEarly", [] { countEarly<<<1, 2>>>(); }},
       {"volatile", [=] { volatileAcrossWarps<<<1, 64>>>(out); }},
+      {"agreeThenDiffer", [=] { agreeThenDiffer<<<1, 64>>>(out); }},
+      {"laterRound", [=] { laterRound<<<1, 64>>>(out); }},
+      {"rowsOfOneWarp", [=] { rowsOfOneWarp<<<1, dim3(16, 2)>>>(out); }},
       {"warpSkips", [=] { skipBarrier<<<1, 64>>>(out, 32); }},
       {"lanesSkip", [=] { skipBarrier<<<1, 8>>>(out, 3); }},
       {"twoBarriers", [=] { twoBarriers<<<1, 64>>>(out); }},

@@ -15,6 +15,24 @@ __global__ void allStoreOneValue(int* out) {
   atomicAdd(out, any + seen);
 }
 
+__global__ void storeOneValueAgain(int* out, int rounds) {
+  __shared__ int step;
+  for (int round = 0; round < rounds; ++round) {
+    if (threadIdx.x > 32) return;
+    step = 7;
+    atomicAdd(out, step);
+  }
+}
+
+/// The lanes that the masks name in vain wait at a barrier, or run on to the end.
+__global__ void absentLanes(int* out, int rounds) {
+  if (threadIdx.x < 8) atomicAdd(out, __popc(__ballot_sync(0xffffffff, true)));
+  __syncthreads();
+  for (int round = 0; round < rounds; ++round) {
+    if (threadIdx.x < 40) atomicAdd(out, __popc(__ballot_sync(0xffffffff, true)));
+  }
+}
+
 __global__ void swapFromPlainRead(int* out) {
   __shared__ int largest;
   if (threadIdx.x == 0) largest = 0;
@@ -85,6 +103,8 @@ int main() {
   cudaMalloc(&lock->word, sizeof(int));
   cudaMemset(lock->word, 0, sizeof(int));
   run("one value", allStoreOneValue);
+  run("one value again", storeOneValueAgain, 3);
+  run("absent lanes", absentLanes, 3);
   run("swap", swapFromPlainRead);
   run<const Lock*>("lock", underLock, lock);
   run("bytes", neighbouringBytes);

@@ -31,6 +31,7 @@ BYTE = "out-of-bounds read of 1 byte"
 FREED = "use after free: write of 4 bytes"
 RACE = "race on shared memory"
 BARRIER = "divergent barrier"
+LATE = "warp operation misses a lane"
 
 
 def at(offset, where, size):
@@ -117,6 +118,15 @@ FAULTS = {
     ],
     "volatile": [
         Fault(RACE, "volatileAcrossWarps", "32,0,0", "volatileWrite volatileRead", "'tile'")
+    ],
+    "agreeThenDiffer": [
+        Fault(RACE, "agreeThenDiffer", "40,0,0", "differ agree", r"\(0,0,0\) writes")
+    ],
+    "laterRound": [
+        Fault(LATE, "laterRound", "35,0,0", "laterRound afterRounds", r"without thread \(32,0,0\)")
+    ],
+    "rowsOfOneWarp": [
+        Fault(LATE, "rowsOfOneWarp", "0,1,0", "secondRow firstRow", r"\(0,0,0\).* 0xffffffff ")
     ],
     "warpSkips": [Fault(BARRIER, "skipBarrier", "0,0,0", "skipBarrier", r"\(32,0,0\) goes on")],
     "lanesSkip": [Fault(BARRIER, "skipBarrier", "0,0,0", "skipBarrier", r"\(3,0,0\) goes on")],

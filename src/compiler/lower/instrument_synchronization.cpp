@@ -7,6 +7,7 @@
 #include "compiler/lower/checker_calls.h"
 #include "compiler/lower/ir_helpers.h"
 #include "compiler/lower/layout_shared.h"
+#include "compiler/lower/lower_synchronization.h"
 #include "compiler/lower/memory.h"
 #include "compiler/lower/primitives.h"
 
@@ -39,18 +40,36 @@ void reportRejoins(Function& kernel, ArrayRef<CallInst*> barriers) {
   }
 }
 
-void reportWarpOrder(Function& kernel) {
+/// In the resumable form a call waits for all its lanes.
+void reportMaskedCalls(Function& kernel, const Context& context) {
+  const bool waitsForAll = needsResumableForm(kernel, context.target);
+  for (CallInst* call : collect<CallInst>(kernel)) {
+    const std::optional<Primitive> primitive = primitiveOf(*call);
+    if (!primitive || !takesLaneMask(*primitive)) continue;
+    IRBuilder<> builder(call->getNextNode());
+    Value* mask = call->getArgOperand(0);
+    Value* present =
+        waitsForAll ? mask : createPrimitive(builder, Primitive::ActiveMask, mask->getType());
+    callChecker(builder, {.site = {.event = CheckEvent::WarpSync,
+                                   .bytes = static_cast<uint64_t>(*primitive)},
+                          .place = checkedPlace(*call, context),
+                          .origin = present,
+                          .detail = mask});
+  }
+}
+
+/// What else orders accesses to shared memory.
+void reportConvergenceAndFences(Function& kernel) {
+  Constant* allLanes = Constant::getAllOnesValue(Type::getInt32Ty(kernel.getContext()));
+  const CheckerRequest sync = {
+      .site = {.event = CheckEvent::WarpSync}, .origin = allLanes, .detail = allLanes};
   for (Instruction* each : collect(kernel)) {
-    const std::optional<Primitive> primitive = primitiveOf(*each);
     const std::optional<image::CheckSite> site = siteOf(*each);
     IRBuilder<> builder(each);
-    CheckerRequest sync = {.site = {.event = CheckEvent::WarpSync},
-                           .detail = builder.getInt32(UINT32_MAX)};
     // The lanes converge for a volatile access, but only after its check.
     if (site && site->strength == image::AccessStrength::Volatile) callChecker(builder, sync);
     if (isa<FenceInst>(each)) callChecker(builder, {.site = {.event = CheckEvent::Fence}});
-    if (!primitive || !isWarpOperation(*primitive) || primitive == Primitive::ActiveMask) continue;
-    if (takesLaneMask(*primitive)) sync.detail = each->getOperand(0);
+    if (primitiveOf(*each) != Primitive::Converge) continue;
     builder.SetInsertPoint(each->getNextNode());
     callChecker(builder, sync);
   }
@@ -117,7 +136,8 @@ void finishInstrumentation(Module& module, Context& context) {
   if (!context.options.checks) return;
   for (Function& function : module) {
     if (!isKernel(function)) continue;
-    if (!sharedVariables(function).empty()) reportWarpOrder(function);
+    reportMaskedCalls(function, context);
+    if (!sharedVariables(function).empty()) reportConvergenceAndFences(function);
     declareArrays(function);
     context.factsOf(function).code.bytes = tabulateSites(function);
   }

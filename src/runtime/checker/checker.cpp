@@ -5,6 +5,7 @@
 #include "runtime/checker/barriers.h"
 #include "runtime/checker/bounds.h"
 #include "runtime/checker/faults.h"
+#include "runtime/checker/late_lanes.h"
 #include "runtime/checker/races.h"
 #include "runtime/support/failure.h"
 #include "runtime/support/settings.h"
@@ -30,6 +31,7 @@ constexpr uint64_t mostFaultsInBlock = 2'000'000;
 struct Workbench {
   Races races;
   Barriers barriers;
+  LateLanes lateLanes;
   std::vector<std::byte> zeros{image::checkSinkBytes};
   std::vector<std::byte> scrap{image::checkSinkBytes};
 };
@@ -64,6 +66,7 @@ class Checker {
     faultsInBlock_ = 0;
     bench_.races.beginBlock(recipe_.threads(), recipe_.sharedBytes, recipe_.kernel->spins);
     bench_.barriers.beginBlock(recipe_.threads());
+    bench_.lateLanes.beginBlock(recipe_.threads());
     recipe_.cpuKernel(&worker_.worker, block, block + 1);
     reportDivergence(bench_.barriers.endBlock());
   }
@@ -91,12 +94,13 @@ class Checker {
         return release(request);
       case CheckEvent::Barrier:
         reportDivergence(bench_.barriers.arrive({&request.site, request.rank}));
+        bench_.lateLanes.reachBarrier(request.rank);
         return 0;
       case CheckEvent::Rejoin:
         bench_.barriers.rejoin(request.rank, request.site);
         return 0;
       case CheckEvent::WarpSync:
-        bench_.races.syncWarp(request.rank, request.detail);
+        syncWarp(request);
         return 0;
       case CheckEvent::Fence:
         bench_.races.fence(request.rank);
@@ -140,6 +144,20 @@ class Checker {
     if (!heap_ || !allocations_.freeOnHeap(*heap_, request.address))
       ++report(faultAt(request.site, request.rank, "invalid free", bounds_.locate(request)));
     return 0;
+  }
+
+  void syncWarp(const Request& request) {
+    const auto mask = static_cast<uint32_t>(request.detail);
+    bench_.races.syncWarp(request.rank, mask);
+    const auto missed =
+        bench_.lateLanes.arrive({&request.site, request.rank, mask}, request.origin);
+    if (!missed) return;
+    Fault fault =
+        faultAt(*missed->site, missed->rank, "warp operation misses a lane",
+                "this thread goes on without " + threadName(request.rank) + ", which the mask " +
+                    hexadecimal(mask) + " names and which makes a like call later");
+    fault.otherPlace = request.site.place();
+    ++report(fault);
   }
 
   void reportRace(const Request& request, const Races::Access& rival) {

@@ -12,7 +12,7 @@ using image::CheckEvent;
 
 void Races::beginBlock(uint32_t threads, uint32_t sharedBytes, bool spins) {
   if (cells_.size() < sharedBytes) cells_.resize(sharedBytes);
-  if (threads_.size() < threads) threads_.resize(roundUp(threads, warpSize));
+  if (threads_.size() < threads) threads_.resize(roundUp(threads, warpLanes));
   releasedTimes_.clear();
   spins_ = spins;
   passBarrier();
@@ -23,7 +23,7 @@ void Races::resume(uint32_t rank) {
   const uint64_t address = std::exchange(threads_[rank].polledAddress, 0);
   if (address == 0) return;
   if (const auto released = releasedTimes_.find(address); released != releasedTimes_.end()) {
-    uint64_t& acquired = acquiredTimes_[rank / warpSize];
+    uint64_t& acquired = acquiredTimes_[rank / warpLanes];
     acquired = std::max(acquired, released->second);
   }
 }
@@ -37,8 +37,8 @@ void Races::syncWarp(uint32_t rank, uint32_t lanes) {
   }
   for (; lanes != 0; lanes &= lanes - 1) {
     const uint32_t lane = std::countr_zero(lanes);
-    const Thread& other = threads_[rank - (rank % warpSize) + lane];
-    for (uint32_t each = 0; each < warpSize; ++each)
+    const Thread& other = threads_[rank - (rank % warpLanes) + lane];
+    for (uint32_t each = 0; each < warpLanes; ++each)
       thread.laneTimes[each] = std::max(thread.laneTimes[each], other.laneTimes[each]);
     thread.laneTimes[lane] = now_;
   }
@@ -69,29 +69,35 @@ std::optional<Races::Access> Races::access(uint32_t rank, const image::CheckSite
 
 std::optional<Races::Access> Races::visit(Cell& cell, const Access& access,
                                           std::optional<uint8_t> value) {
-  const bool isInWritersWarp = cell.write.rank / warpSize == access.rank / warpSize;
-  const uint32_t lane = 1U << (access.rank % warpSize);
+  const Access lastWrite = cell.writes.front();
+  const bool isInWritersWarp = lastWrite.rank / warpLanes == access.rank / warpLanes;
+  const uint32_t lane = 1U << (access.rank % warpLanes);
   const bool hasWritten = isInWritersWarp && (cell.writers & lane) != 0;
   std::optional<Access> rival;
   const auto meet = [&](const Access& earlier) {
     if (!rival && isRace(earlier, access)) rival = earlier;
   };
   if (access.site->event == CheckEvent::Read) {
-    if (!hasWritten) meet(cell.write);
+    if (!hasWritten) meet(lastWrite);
     std::ranges::for_each(cell.updates, meet);
     remember(cell.reads, access);
   } else if (access.site->strength == AccessStrength::Atomic) {
-    if (!hasWritten) meet(cell.write);
+    if (!hasWritten) meet(lastWrite);
     std::ranges::for_each(cell.reads, meet);
     remember(cell.updates, access);
   } else {
     // Threads that all store one value get the same result in any order.
-    const bool agrees = value && value == cell.value && isUnordered(cell.write, access);
-    if (!agrees) meet(cell.write);
-    if (!agrees) std::ranges::for_each(cell.reads, meet);
+    const bool agrees =
+        value && value == cell.value && std::ranges::any_of(cell.writes, [&](const Access& write) {
+          return isUnordered(write, access);
+        });
+    if (!agrees) {
+      std::ranges::for_each(std::exchange(cell.writes, {}), meet);
+      std::ranges::for_each(cell.reads, meet);
+    }
     std::ranges::for_each(cell.updates, meet);
     cell.writers = agrees && isInWritersWarp ? cell.writers | lane : lane;
-    cell.write = access;
+    remember(cell.writes, access);
     cell.value = value;
   }
   return rival;
@@ -99,11 +105,11 @@ std::optional<Races::Access> Races::visit(Cell& cell, const Access& access,
 
 bool Races::isUnordered(const Access& earlier, const Access& later) const {
   if (earlier.time < barrierTime_ || earlier.rank == later.rank ||
-      earlier.time < acquiredTimes_[later.rank / warpSize])
+      earlier.time < acquiredTimes_[later.rank / warpLanes])
     return false;
   const Thread& thread = threads_[later.rank];
-  return earlier.rank / warpSize != later.rank / warpSize ||
-         earlier.time > std::max(thread.warpTime, thread.laneTimes[earlier.rank % warpSize]);
+  return earlier.rank / warpLanes != later.rank / warpLanes ||
+         earlier.time > std::max(thread.warpTime, thread.laneTimes[earlier.rank % warpLanes]);
 }
 
 bool Races::isRace(const Access& earlier, const Access& later) const {
@@ -116,7 +122,7 @@ void Races::remember(Recent& recent, const Access& access) const {
   auto& [last, other] = recent;
   const auto remoteness = [&](const Access& each) {
     if (each.time < barrierTime_ || each.rank == access.rank) return 0;
-    return each.rank / warpSize == access.rank / warpSize ? 1 : 2;
+    return each.rank / warpLanes == access.rank / warpLanes ? 1 : 2;
   };
   if (remoteness(last) >= remoteness(other)) other = last;
   last = access;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "image/check_abi.h"
+#include "runtime/core/properties.h"
 
 namespace smelt::runtime::checker {
 
@@ -36,22 +37,20 @@ class Races {
                                uint64_t bytes, uint64_t storedValue);
 
  private:
-  static constexpr uint32_t warpSize = 32;
-
   /// The last access of a kind, and one by another thread, of another warp if possible.
   using Recent = std::array<Access, 2>;
 
   /// What has happened to one byte.
   struct Cell {
-    Access write;
+    Recent writes;  ///< Two only if they store the same value.
     std::optional<uint8_t> value;
-    uint32_t writers = 0;  ///< The lanes of the writer's warp that have stored that same value.
+    uint32_t writers = 0;  ///< The lanes of the last writer's warp that have stored it.
     Recent reads;
     Recent updates;
   };
   struct Thread {
     uint64_t warpTime = 0;
-    std::array<uint64_t, warpSize> laneTimes{};
+    std::array<uint64_t, warpLanes> laneTimes{};
     uint64_t fenceTime = 0;
     uint64_t polledAddress = 0;
   };
@@ -67,7 +66,7 @@ class Races {
   bool spins_ = false;
   std::vector<Cell> cells_;
   std::vector<Thread> threads_;
-  std::array<uint64_t, warpSize> acquiredTimes_{};  ///< For each warp.
+  std::array<uint64_t, warpLanes> acquiredTimes_{};  ///< For each warp.
   std::unordered_map<uint64_t, uint64_t> releasedTimes_;
 };
 
