@@ -33,6 +33,8 @@ class AccessEmitter {
     // A warp's values do not fit in registers, so a call costs it little.
     if (lanes_.width == warpSize && !isCertain()) return callRoutine();
     if (isRegular()) return ifWhole([&] { return callRoutine(); });
+    if (access_.op == Op::Store && access_.fields == 1 && isCertain() && place_.stride == 0)
+      return storeLastLane();
     // An atomic operation is much quicker where LLVM can see that its result is unused.
     const bool isShort = isLoad() ? access_.fields > 1 || canGather() : access_.op != Op::Store;
     return isShort ? moveAnywhere() : callRoutine();
@@ -93,8 +95,9 @@ class AccessEmitter {
   }
   /// Whether one load or store may serve all lanes.
   [[nodiscard]] bool isRegular() const {
-    return isBroadcast() || ((isLoad() || access_.op == Op::Store) &&
-                             place_.stride.value_or(0) * place_.scale == bytes_ * access_.fields);
+    // `isInRange` does not see a falling index wrap around.
+    return isBroadcast() || ((isLoad() || access_.op == Op::Store) && place_.stride > 0 &&
+                             *place_.stride * place_.scale == bytes_ * access_.fields);
   }
   [[nodiscard]] bool needsAllLanes() const {
     return !isBroadcast() && (access_.isGlobal || (access_.fields > 1 && !isLoad()));
@@ -115,16 +118,12 @@ class AccessEmitter {
   Value* pointerTo(Value* index) {
     Type* wide = index->getType()->getWithNewBitWidth(64);
     index = builder_.CreateIntCast(index, wide, place_.isSigned);
-    if (!isa<Constant>(place_.base) && isUInt<16>(place_.scale)) {
-      return builder_.CreateGEP(ArrayType::get(builder_.getInt8Ty(), place_.scale), place_.base,
-                                index);
+    if (!isUInt<16>(place_.scale)) {
+      return builder_.CreatePtrAdd(place_.base,
+                                   builder_.CreateMul(index, ConstantInt::get(wide, place_.scale)));
     }
-    // Nothing may be reached from a null pointer, whatever the offset.
-    Value* start = builder_.CreatePtrToInt(place_.base, builder_.getInt64Ty());
-    Value* offset = builder_.CreateMul(index, ConstantInt::get(wide, place_.scale));
-    return builder_.CreateIntToPtr(
-        builder_.CreateAdd(offset, wide->isVectorTy() ? lanes_.broadcast(start) : start),
-        wide->getWithNewType(builder_.getPtrTy()));
+    return builder_.CreateGEP(ArrayType::get(builder_.getInt8Ty(), place_.scale), place_.base,
+                              index);
   }
 
   Value* strideHolds() {
@@ -165,6 +164,16 @@ class AccessEmitter {
     Value* value = access_.operands[0];
     if (!needsAllLanes()) value = builder_.CreateSelect(lanes_.activeFlags(), value, load());
     builder_.CreateAlignedStore(value, first, alignment_);
+    return nullptr;
+  }
+
+  /// For lanes that all store to one place.
+  Value* storeLastLane() {
+    Value* above =
+        builder_.CreateBinaryIntrinsic(Intrinsic::ctlz, lanes_.mask(), builder_.getTrue());
+    Value* last = builder_.CreateXor(above, lanes_.width - 1);
+    builder_.CreateStore(builder_.CreateExtractElement(access_.operands[0], last),
+                         pointerTo(place_.index));
     return nullptr;
   }
 

@@ -163,9 +163,20 @@ class FunctionEmitter {
     skipIfEmpty(whenEmpty_);
   }
 
-  /// A mask, in which inactive lanes have any bit.
-  Value* lanesWhere(const shader::Instruction* condition) {
-    return values_.bitsOf(values_.vectorOf(condition));
+  /// A mask, in which inactive lanes have any bit. Tests are combined as masks, since LLVM packs
+  /// and unpacks vectors of flags to combine them.
+  Value* lanesWhere(const shader::Instruction* condition, unsigned depth = 4) {
+    if (!values_.uniformity.varies(condition))
+      return builder_.CreateSExt(values_.heldFor(condition), values_.maskType());
+    if (depth == 0 || !is_contained({Op::And, Op::Or, Op::Select}, condition->op))
+      return values_.bitsOf(values_.heldFor(condition));
+    const auto masks = map_to_vector(condition->operands, [&](const shader::Instruction* each) {
+      return lanesWhere(each, depth - 1);
+    });
+    if (condition->op == Op::Or) return builder_.CreateOr(masks[0], masks[1]);
+    Value* both = builder_.CreateAnd(masks[0], masks[1]);
+    if (condition->op == Op::And) return both;
+    return builder_.CreateOr(both, builder_.CreateAnd(builder_.CreateNot(masks[0]), masks[2]));
   }
 
   /// Returns the lanes that reach the arm's end.

@@ -35,6 +35,8 @@ struct Output {
     function->addFnAttr("target-features", processor.hasGather ? "+fast-gather" : "");
     function->addFnAttr("min-legal-vector-width", "512");
     function->addFnAttr("no-builtins");
+    // An access may have its whole address in the index, and a base that turns out to be null.
+    function->addFnAttr(llvm::Attribute::NullPointerIsValid);
     // A frame that is too large must meet the stack's guard page, not jump over it.
     function->addFnAttr("probe-stack", "inline-asm");
     return function;
