@@ -16,10 +16,9 @@ __SMELT_COLLECTIVE void __smelt_barrier();
 /// The same for every thread of the grid.
 __SMELT_COLLECTIVE void __smelt_grid_sync();
 
-/// The same for a window of consecutive blocks, in a grid of one row. A kernel that calls this runs
-/// window by window, each to its end before the next begins.
+/// The same for a window of __SMELT_WINDOW_BLOCKS consecutive blocks, in a grid of one row. A
+/// kernel that calls this runs window by window, each to its end before the next begins.
 __SMELT_COLLECTIVE void __smelt_window_sync();
-#define __SMELT_WINDOW_BLOCKS 1024
 
 /// Each of these waits for the lanes in `mask` that have not exited. A shuffle from a lane that
 /// takes no part gives 0: CUDA leaves it undefined, but NVIDIA's own samples rely on that.

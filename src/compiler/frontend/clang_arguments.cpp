@@ -7,6 +7,7 @@
 #include <llvm/Support/FileSystem.h>
 
 #include "compiler/frontend/cast_alignment.h"
+#include "image/launch_abi.h"
 
 namespace smelt {
 namespace {
@@ -76,6 +77,7 @@ void addCuda(Arguments& arguments, const CompileJob& job) {
                   "--cuda-path=/dev/null", "-Xclang", "-target-sdk-version=12.2",
                   "-fno-strict-aliasing", "-Wno-unknown-cuda-version", "-D__CUDACC__",
                   "-D__CUDA_ARCH_LIST__=700", "-include", "smelt/prelude.h"});
+  arguments.push_back("-D__SMELT_WINDOW_BLOCKS=" + std::to_string(image::windowBlocks));
   if (job.device.fastMath) add(arguments, {"-D__SMELT_FAST_MATH__"});
 }
 
