@@ -10,6 +10,10 @@
 
 namespace standin::shader::compiler {
 
+// Marks a template's parameter such as `thread Pair<T>&`, in place of `thread`. Clang would not
+// deduce T from a temporary or from a member of `this`, which it does not know to lie there.
+inline constexpr const char* impliedSpace = "__attribute__((unused))";
+
 // Respells what no macro can: `coherent`, `vec<bool, N>`, `#pragma METAL`, kernel templates, and
 // threadgroup variables in those or in inner scopes. Lines keep their numbers.
 std::string respell(const std::string& source);

@@ -51,11 +51,12 @@ class MetalTarget : public clang::TargetInfo {
   }
 
   // A struct can be copied out of constant memory, and a method's `this` is a thread pointer
-  // unless the method says otherwise.
+  // unless the method says otherwise. A temporary has no address space, and lies in the thread's.
   bool isAddressSpaceSupersetOf(LangAS outer, LangAS inner) const override {
     return outer == inner ||
            (outer == LangAS::opencl_generic && inner == LangAS::opencl_constant) ||
-           (outer == LangAS::opencl_private && inner == LangAS::opencl_generic);
+           (outer == LangAS::opencl_private &&
+            (inner == LangAS::opencl_generic || inner == LangAS::Default));
   }
 
   bool useFP16ConversionIntrinsics() const override { return false; }

@@ -61,6 +61,12 @@ Words variablesIn(llvm::ArrayRef<llvm::StringRef> words) {
   return {};
 }
 
+// Whether the words up to the first `&` or `*` end as `Pair<T>` does.
+bool namesInstance(llvm::ArrayRef<llvm::StringRef> words) {
+  const auto* sign = llvm::find_if(words, [](auto word) { return word == "&" || word == "*"; });
+  return sign != words.end() && sign[sign[-1] == "const" ? -2 : -1].ends_with('>');
+}
+
 // OpenCL has no kernel templates, and threadgroup variables only in a kernel's outermost scope. So
 // such a kernel becomes a marked function, and such a variable a reference to marked storage.
 class KernelRespeller {
@@ -76,6 +82,9 @@ class KernelRespeller {
         replace(word, word, "__attribute__((annotate(\"kernel\")))");
         inTemplate_ = true;
       }
+      parentheses_ += int{word == "("} - int{word == ")"};
+      if (word == "thread" && inTemplateHead_ && parentheses_ > 0 && namesInstance(rest))
+        replace(word, word, impliedSpace);
       if (rest.size() > 7 && rest.take_front(4).equals({"[", "[", "host_name", "("})) {
         replace(word, rest[7], "__attribute__((annotate(\"host_name \" " + rest[4].str() + ")))");
       }
@@ -121,6 +130,7 @@ class KernelRespeller {
   std::string result_;
   const char* copied_ = source_.data();
   int depth_ = 0;
+  int parentheses_ = 0;
   unsigned count_ = 0;
   bool inTemplateHead_ = false;
   bool inTemplate_ = false;

@@ -6,6 +6,7 @@
 #include <clang/Basic/Builtins.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include "shader/compiler/dialect.h"
 
@@ -38,6 +39,11 @@ bool isLaneMask(const clang::Expr& expression) {
   return unary != nullptr && unary->getOpcode() == clang::UO_LNot;
 }
 
+bool hasImpliedSpace(const clang::Decl* declaration) {
+  return llvm::isa_and_nonnull<clang::ParmVarDecl>(declaration) &&
+         declaration->hasAttr<clang::UnusedAttr>();
+}
+
 class Rules : public clang::DynamicRecursiveASTVisitor {
  public:
   explicit Rules(clang::ASTContext& context) : context_(context) {
@@ -49,6 +55,7 @@ class Rules : public clang::DynamicRecursiveASTVisitor {
         context_.getSourceManager().isInSystemHeader(declaration->getLocation())) {
       return true;
     }
+    const llvm::SaveAndRestore implied(isImplied_, hasImpliedSpace(declaration));
     return clang::DynamicRecursiveASTVisitor::TraverseDecl(declaration);
   }
 
@@ -81,6 +88,8 @@ class Rules : public clang::DynamicRecursiveASTVisitor {
   }
 
   bool VisitCXXConstructExpr(clang::CXXConstructExpr* construction) override {
+    checkImpliedSpaces(*construction->getConstructor(),
+                       {construction->getArgs(), construction->getNumArgs()});
     if (construction->getConstructor()->getParent()->getName() == "__bool_vector") {
       for (const clang::Expr* argument : construction->arguments()) useAsBool(argument);
     }
@@ -89,6 +98,7 @@ class Rules : public clang::DynamicRecursiveASTVisitor {
 
   bool VisitCallExpr(clang::CallExpr* call) override {
     const clang::FunctionDecl* callee = call->getDirectCallee();
+    if (callee != nullptr) checkImpliedSpaces(*callee, {call->getArgs(), call->getNumArgs()});
     if (callee == nullptr || callee->getIdentifier() == nullptr) return true;
     if (llvm::is_contained({"any", "all", "select"}, callee->getName()) && call->getNumArgs() > 0) {
       useAsBool(call->getArg(call->getNumArgs() - 1));
@@ -158,9 +168,24 @@ class Rules : public clang::DynamicRecursiveASTVisitor {
     masksUsedAsBool_.insert(expression->IgnoreParenImpCasts());
   }
 
+  // An operator's object comes before the arguments for its parameters.
+  void checkImpliedSpaces(const clang::FunctionDecl& callee,
+                          llvm::ArrayRef<const clang::Expr*> arguments) {
+    for (const auto [parameter, argument] :
+         llvm::zip(callee.parameters(), arguments.take_back(callee.getNumParams()))) {
+      const auto* cast = llvm::dyn_cast<clang::ImplicitCastExpr>(argument);
+      if (cast == nullptr || !hasImpliedSpace(parameter)) continue;
+      clang::QualType given = cast->getSubExpr()->getType();
+      if (parameter->getType()->isPointerType() && given->isPointerType())
+        given = given->getPointeeType();
+      forbid(isOutsideThread(given.getAddressSpace()), argument->getExprLoc(),
+             "the argument is not in thread memory");
+    }
+  }
+
   bool checkPointee(clang::TypeLoc type) {
     const clang::QualType pointee = type.getType()->getPointeeType();
-    if (pointee->getContainedAutoType() != nullptr) return true;
+    if (isImplied_ || pointee->getContainedAutoType() != nullptr) return true;
     const LangAS space = pointee.getAddressSpace();
     return forbid(!isOutsideThread(space) && space != LangAS::opencl_private, type.getEndLoc(),
                   "a pointer or reference must have an explicit address space qualifier");
@@ -168,6 +193,7 @@ class Rules : public clang::DynamicRecursiveASTVisitor {
 
   clang::ASTContext& context_;
   llvm::DenseSet<const clang::Expr*> masksUsedAsBool_;
+  bool isImplied_ = false;  // Within a parameter that has `impliedSpace`.
 };
 
 }  // namespace

@@ -41,6 +41,11 @@ TEST(Language, RefusesWhatCxxHasAndMetalLacks) {
       {"void k() { asm(\"\"); }", "'asm'"},
       {"struct L { int x; int f() { return x; } }; int l(device L* p) { return p->f(); }",
        "method"},
+      {"template <int N> struct B {}; template <int N> void n(const thread B<N>& x) {} "
+       "void o(device B<1>* p) { n(*p); }",
+       "thread memory"},
+      {"template <int N> void p(thread B<N>* x) {} void q(threadgroup B<1>* x) { p(x); }",
+       "thread memory"},
       {"int2 m(int2 a) { return a < a; }", "vector of bool"},
   });
 }
