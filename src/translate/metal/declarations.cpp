@@ -15,6 +15,17 @@ const CXXRecordDecl* patternOf(const CXXRecordDecl* record) {
   return pattern != nullptr ? pattern : record;
 }
 
+/// Whether it comes from a template that has specialisations to choose among.
+bool dependsOnExactArguments(const CXXRecordDecl& record) {
+  const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(&record);
+  if (instance == nullptr || record.isTemplated()) return false;
+  const ClassTemplateDecl& generic = *instance->getSpecializedTemplate();
+  return llvm::any_of(generic.specializations(), [&](const CXXRecordDecl* each) {
+    return each->hasDefinition() &&
+           patternOf(each)->getCanonicalDecl() != generic.getTemplatedDecl()->getCanonicalDecl();
+  });
+}
+
 bool isLocal(const Decl& declaration) {
   return declaration.getParentFunctionOrMethod(/*LexicalParent=*/true) != nullptr;
 }
@@ -144,6 +155,8 @@ void Rewriter::require(const Decl& declaration) {
   const auto* record = dyn_cast<CXXRecordDecl>(&declaration);
   const Decl& written = record != nullptr ? *patternOf(record) : declaration;
   dependOn(written);
+  if (record != nullptr && dependsOnExactArguments(*record))
+    claim(spell(workbench_.context.getCanonicalTagType(record)), *patternOf(record));
   if (workbench_.printed.declarations.insert(&written).second) {
     Rewriter(workbench_).printDeclaration(written);
   }
@@ -206,8 +219,6 @@ void Rewriter::printUsingDirective(const UsingDirectiveDecl& directive) {
 void Rewriter::printRecord(const CXXRecordDecl& record) {
   if (const auto* special = dyn_cast<ClassTemplateSpecializationDecl>(&record)) {
     require(*special->getSpecializedTemplate()->getTemplatedDecl());
-    if (!record.isTemplated())
-      claim(spell(workbench_.context.getCanonicalTagType(&record)), record);
     if (const ASTTemplateArgumentListInfo* arguments = special->getTemplateArgsAsWritten()) {
       for (const TemplateArgumentLoc& each : arguments->arguments()) rewriteArgument(each);
     }

@@ -233,15 +233,19 @@ class Rewriter {
   void rewriteInfix(const clang::CallExpr& call, const std::string& operation);
   void rename(const clang::CallExpr& call, std::string text);
 
-  // functions.cpp
+  // calls.cpp
   void rewriteCall(const clang::CallExpr& call);
   void rewriteConstruction(const clang::CXXConstructExpr& made);
   void rewriteLambdaCall(const clang::CallExpr& call);
+  void helpDeduction(const clang::CallExpr& call, llvm::ArrayRef<const clang::Expr*> arguments);
+  void visitArgument(const clang::Expr& argument);
   void finishCall(const clang::Expr& call, llvm::ArrayRef<const clang::Expr*> arguments,
                   const Instance& instance);
   const Instance& instanceFor(const clang::Expr& call);
   void pass(const clang::VarDecl& variable, clang::SourceLocation location);
   std::string lanesAt(const clang::Expr& call);
+
+  // functions.cpp
   std::string nameOfPassed(const clang::VarDecl& variable);
   std::string spellShared(clang::QualType type, const std::string& declarator);
   std::string parameterFor(const clang::VarDecl& variable);
@@ -299,6 +303,10 @@ class Rewriter {
   bool takesLanes_ = false;  ///< Its callers say which lanes of the warp make the call.
 };
 
+/// Whether parameters can be added to it, for the variables that it needs.
+bool takesMoreParameters(const clang::FunctionDecl& function);
+/// The template, for an instantiation.
+const clang::FunctionDecl* writtenFormOf(const clang::FunctionDecl* function);
 bool isDouble(clang::QualType type);
 bool isHalf(clang::QualType type);
 bool holdsPointer(clang::QualType type);

@@ -91,4 +91,30 @@ __global__ void assembles(unsigned* out) { asm("mov.u32 %0, %%laneid;" : "=r"(*o
 
 __global__ void writesLane(__half2* out) { out->x = out->y; }  // half2
 
+template <class T>
+struct Rank {  // same types in Metal
+  static const int value = 0;
+};
+template <>
+struct Rank<long long> {
+  static const int value = 1;
+};
+
+__global__ void ranks(int* out) { *out = Rank<long long>::value + 2 * Rank<long>::value; }
+
+template <int N>
+__device__ int factorial() {
+  return N * factorial<N - 1>();  // specialisation that is declared after it
+}
+template <>
+__device__ int factorial<0>() {
+  return 1;
+}
+
+__global__ void multiplies(int* out) { *out = factorial<2>(); }
+
+__device__ int first(const int* values = nullptr) { return values != nullptr ? *values : 0; }
+
+__global__ void omits(int* out, int own) { *out = first() + first(&own); }  // optional parameter
+
 int main() {}

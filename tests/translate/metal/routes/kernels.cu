@@ -350,6 +350,44 @@ __global__ void forms(const int* const* rows, const Node* nodes, int (*out)[4], 
   }
 }
 
+template <typename T>
+__device__ T squared(const T& x) {
+  return x * x;
+}
+
+template <typename T>
+struct Couple {
+  __device__ Couple(T both) : first(both), second(both + 1) {}
+  __device__ T norm() const { return squared(first) + squared(second); }
+  T first, second;
+};
+
+template <typename T>
+__device__ Couple<T> operator+(const Couple<T>& a, const Couple<T>& b) {
+  return a.first + b.second;
+}
+
+__device__ int secondOf(const Couple<int>& couple) { return couple.second; }
+__device__ int doubled(const int& x) { return 2 * x; }
+
+template <int Depth>
+__device__ int nested(int x) {
+  if constexpr (Depth == 0) {
+    return x;
+  } else {
+    return nested<Depth - 1>(x) + Depth;
+  }
+}
+
+// References to temporaries, of which some come from conversions.
+__global__ void temporaries(const Couple<int>* couples, int* out) {
+  const int t = threadIdx.x;
+  const Couple<int> own(t);
+  out[t] = (own + own + Couple<int>(2)).norm() + squared(t - 3) + squared(threadIdx.x) +
+           secondOf(couples[t]) + secondOf(t) + secondOf({4}) + doubled(out[t]) +
+           doubled(short(t)) + nested<11>(t);
+}
+
 int main() {
   const Array<int> ints(512, noise);
   const Array<float> floats(512, noise);
@@ -404,4 +442,6 @@ int main() {
   const Array<Node> nodes(2, [&](int i) { return Node{i == 0 ? last.data() : nullptr, i + 1}; });
   run("forms", Array<int>(160),
       [&](int* out) { forms<<<1, 16>>>(rows.data(), nodes.data(), (int (*)[4])out, 40); });
+  run("temporaries", Array<int>(16, noise),
+      [&](int* out) { temporaries<<<1, 16>>>((const Couple<int>*)ints.data(), out); });
 }
