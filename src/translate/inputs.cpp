@@ -10,6 +10,7 @@
 #include "tools/driver/failure.h"
 #include "tools/driver/host.h"
 #include "tools/driver/translation.h"
+#include "translate/openmp.h"
 #include "translate/output.h"
 #include "translate/source_files.h"
 
@@ -165,7 +166,7 @@ class JobFinder {
   JobFinder(const Input& input, Findings& findings)
       : input_(input), root_(rootOf(input)), findings_(findings) {}
 
-  std::vector<CompileJob> find() {
+  Jobs find() {
     const bool isFolder = fs::is_directory(input_.path);
     const std::set<Path> files =
         isFolder ? filesUnder(root_) : std::set{root_ / input_.path.filename()};
@@ -188,10 +189,26 @@ class JobFinder {
       }
     }
     if (jobs.empty()) throw Failure("'" + input_.path.string() + "' holds no source to translate");
-    return jobs;
+    Jobs found = {std::move(jobs), commands_.empty()};
+    chooseOpenMp(found);
+    return found;
   }
 
  private:
+  /// The flag may lie within another, as in -Xcompiler=-O2,-fopenmp.
+  void chooseOpenMp(Jobs& jobs) const {
+    std::string flags = llvm::join(input_.config.flags, " ");
+    for (const CompileJob& job : jobs.all) {
+      if (const auto listed = commands_.find(canonicalPath(job.source)); listed != commands_.end())
+        flags += " " + llvm::join(listed->second.words, " ");
+    }
+    if (llvm::StringRef(flags).contains("-fno-openmp")) {
+      jobs.mayNeedOpenMp = false;
+    } else if (llvm::Regex("-fopenmp([^-]|$)").match(flags)) {
+      enableOpenMp(jobs);
+    }
+  }
+
   /// Takes the nearest database that knows any of the files: a copied one knows none.
   void readCommands(const std::set<Path>& files) {
     std::vector<Path> databases = {root_ / databaseName, root_ / "build" / databaseName};
@@ -256,12 +273,6 @@ class JobFinder {
     return job;
   }
 
-  /// Empty if it cannot be read, which the parser will say.
-  static std::string readText(const Path& file) {
-    const auto bytes = cleanFiles()->getBufferForFile(file.string());
-    return bytes ? (*bytes)->getBuffer().str() : "";
-  }
-
   const Input& input_;
   Path root_;
   Findings& findings_;
@@ -276,8 +287,11 @@ Path rootOf(const Input& input) {
   return canonicalPath(fs::is_directory(input.path) ? input.path : input.path.parent_path());
 }
 
-std::vector<CompileJob> findJobs(const Input& input, Findings& findings) {
-  return JobFinder(input, findings).find();
+Jobs findJobs(const Input& input, Findings& findings) { return JobFinder(input, findings).find(); }
+
+void enableOpenMp(Jobs& jobs) {
+  for (CompileJob& job : jobs.all) job.flags.emplace_back(openMpFlag);
+  jobs.mayNeedOpenMp = false;
 }
 
 }  // namespace smelt::translate

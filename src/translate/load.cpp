@@ -8,6 +8,8 @@
 
 #include "tools/driver/failure.h"
 #include "translate/inputs.h"
+#include "translate/module_files.h"
+#include "translate/openmp.h"
 #include "translate/source_files.h"
 #include "translate/survey.h"
 #include "translate/symbols.h"
@@ -36,25 +38,6 @@ std::string programName(const std::string& text, bool isChosen) {
   if (isChosen) name = text;
   if (reserved.match(name)) return name + "App";
   return llvm::isDigit(name[0]) ? "App" + name : name;
-}
-
-bool defines(const Unit& unit, llvm::StringRef name) {
-  const auto isIn = [&](ClangPass* pass) {
-    const llvm::GlobalValue* value = pass != nullptr ? pass->module().getNamedValue(name) : nullptr;
-    return value != nullptr && !value->isDeclarationForLinker() && !value->hasLocalLinkage();
-  };
-  return isIn(&unit.source->host()) || isIn(unit.source->device());
-}
-
-std::vector<llvm::StringRef> undefinedNames(const Unit& unit) {
-  std::vector<llvm::StringRef> names;
-  for (ClangPass* pass : {&unit.source->host(), unit.source->device()}) {
-    if (pass == nullptr) continue;
-    for (const llvm::GlobalValue& value : pass->module().global_values()) {
-      if (value.isDeclarationForLinker()) names.push_back(value.getName());
-    }
-  }
-  return names;
 }
 
 /// As a linker takes members from a library. Of several that would do, the nearest is taken.
@@ -122,14 +105,16 @@ class Loader {
     whole_.name = programName(module.empty() ? name.stem().string() : module, !module.empty());
   }
 
-  std::vector<Program> load(const std::vector<CompileJob>& jobs) {
+  std::vector<Program> load(const Jobs& jobs) {
     parseAll(jobs);
     addInstantiations();
     std::vector<Program> programs = split();
     for (Program& program : programs) {
+      addModuleFiles(program);
       lowerModules(program);
       nameKernels(program);
     }
+    reportUnusedUnits();
     checkRenames(programs);
     std::erase_if(programs, [](const Program& program) { return program.units.empty(); });
     return programs;
@@ -141,6 +126,7 @@ class Loader {
     bool succeeded = false;
     std::set<std::string> included;
     Findings findings;
+    bool hasOpenMp = false;
   };
 
   Attempt parse(const CompileJob& job) {
@@ -154,21 +140,28 @@ class Loader {
     for (const ClangPass* pass : {&unit.source->host(), unit.source->device()}) {
       if (pass != nullptr) pass->addDependenciesTo(files);
     }
+    bool hasOpenMp = false;
     for (const auto& [file, use] : files) {
-      if (use == FileUse::User) included.insert(whole_.pathOf(file));
+      if (use != FileUse::User) continue;
+      included.insert(whole_.pathOf(file));
+      hasOpenMp = hasOpenMp || hasOpenMpPragma(readText(file));
     }
     whole_.usersFiles.insert(included.begin(), included.end());
     included.erase(unit.path);
-    return {unit, succeeded, included, findingsIn(messages, whole_, unit.path)};
+    return {unit, succeeded, included, findingsIn(messages, whole_, unit.path), hasOpenMp};
   }
 
   /// A source that another includes is no unit, and need not make sense alone.
-  void parseAll(const std::vector<CompileJob>& jobs) {
+  void parseAll(Jobs jobs) {
     std::vector<Attempt> attempts;
     std::set<std::string> included;
-    for (const CompileJob& job : jobs) {
+    for (const CompileJob& job : jobs.all) {
       if (included.contains(whole_.pathOf(job.source))) continue;
       included.merge(attempts.emplace_back(parse(job)).included);
+      if (jobs.mayNeedOpenMp && attempts.back().hasOpenMp) {
+        enableOpenMp(jobs);
+        return parseAll(std::move(jobs));
+      }
     }
     for (const Attempt& attempt : attempts) {
       if (included.contains(attempt.unit.path)) continue;
@@ -208,7 +201,6 @@ class Loader {
     if (llvm::count_if(whole_.units, std::mem_fn(&Unit::definesMain)) < 2) return {whole_};
     std::vector<Program> programs;
     std::set<std::string> names;
-    std::set<std::string> used;
     for (const Unit& main : whole_.units) {
       if (!main.definesMain) continue;
       Program& program = programs.emplace_back(whole_);
@@ -217,16 +209,33 @@ class Loader {
       program.name = uniqueName(programName(name, /*isChosen=*/false), names);
       program.hasSiblings = true;
       program.units = unitsNeededBy(main, whole_.units);
-      for (const Unit& unit : program.units) used.insert(unit.path);
     }
+    return programs;
+  }
+
+  void addModuleFiles(Program& program) {
+    for (const Unit& unit : program.units) used_.insert(unit.path);
+    for (const auto& [name, unit] : findModuleSources(program, whole_.units)) {
+      std::string messages;
+      llvm::raw_string_ostream stream(messages);
+      if (std::optional<std::string> text = compileModuleFile(*unit, stream))
+        program.moduleFiles[name] = {unit->path, std::move(*text)};
+      llvm::append_range(findings_, findingsIn(messages, whole_, unit->path));
+      used_.insert(unit->path);
+      if (!isOnlyForModule(*unit, whole_.units)) continue;
+      reportSlowCode(program, *unit, findings_);
+      std::erase_if(program.units, [&](const Unit& each) { return each.path == unit->path; });
+    }
+  }
+
+  void reportUnusedUnits() {
     for (const Unit& unit : whole_.units) {
-      if (used.contains(unit.path)) continue;
+      if (used_.contains(unit.path)) continue;
       findings_.push_back({{unit.path, 1},
                            Kind::Unsupported,
                            unit.path,
                            "left out, since none of the programs uses it"});
     }
-    return programs;
   }
 
   void lowerModules(Program& program) {
@@ -282,18 +291,19 @@ class Loader {
   Findings& findings_;
   std::string modulePrefix_;
   Program whole_;
+  std::set<std::string> used_;  ///< The units that belong to any program.
 };
 
 }  // namespace
 
 std::vector<Program> loadPrograms(const Input& input, Findings& findings,
                                   const std::string& modulePrefix) {
-  std::vector<CompileJob> jobs = findJobs(input, findings);
+  Jobs jobs = findJobs(input, findings);
   Findings found;
   std::vector<Program> programs = Loader(input, modulePrefix, found).load(jobs);
   // Nothing in a folder of sources says that its makefile asks for -rdc.
-  if (jobs.size() > 1 && llvm::any_of(found, lacksDefinition)) {
-    for (CompileJob& job : jobs) job.device.relocatable = true;
+  if (jobs.all.size() > 1 && llvm::any_of(found, lacksDefinition)) {
+    for (CompileJob& job : jobs.all) job.device.relocatable = true;
     Findings linked;
     std::vector<Program> linkedPrograms = Loader(input, modulePrefix, linked).load(jobs);
     if (llvm::none_of(linked, lacksDefinition)) {

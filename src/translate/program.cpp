@@ -2,8 +2,28 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/Basic/SourceManager.h>
+#include <llvm/IR/Module.h>
 
 namespace smelt::translate {
+
+bool defines(const Unit& unit, llvm::StringRef name) {
+  const auto isIn = [&](ClangPass* pass) {
+    const llvm::GlobalValue* value = pass != nullptr ? pass->module().getNamedValue(name) : nullptr;
+    return value != nullptr && !value->isDeclarationForLinker() && !value->hasLocalLinkage();
+  };
+  return isIn(&unit.source->host()) || isIn(unit.source->device());
+}
+
+std::vector<llvm::StringRef> undefinedNames(const Unit& unit) {
+  std::vector<llvm::StringRef> names;
+  for (ClangPass* pass : {&unit.source->host(), unit.source->device()}) {
+    if (pass == nullptr) continue;
+    for (const llvm::GlobalValue& value : pass->module().global_values()) {
+      if (value.isDeclarationForLinker()) names.push_back(value.getName());
+    }
+  }
+  return names;
+}
 
 std::string Program::pathOf(const Path& file) const {
   Path inside;

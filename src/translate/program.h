@@ -69,6 +69,16 @@ struct Unit {
   std::string whyPrecompiled;
 };
 
+/// Whether other units can use its function or variable of this mangled name.
+bool defines(const Unit& unit, llvm::StringRef name);
+std::vector<llvm::StringRef> undefinedNames(const Unit& unit);
+
+/// What the program loads through the driver API.
+struct ModuleFile {
+  std::string source;  ///< As in a Place.
+  std::string text;
+};
+
 /// At most one unit defines main. With none, the program is a library.
 struct Program {
   std::string name;  ///< Of the package and its product: an identifier, and no keyword.
@@ -76,6 +86,7 @@ struct Program {
   Path root;     ///< The input's folder.
   Path toolkit;  ///< Smelt's own.
   std::vector<Unit> units;
+  std::map<std::string, ModuleFile> moduleFiles;  ///< By name.
   std::set<std::string> usersFiles;  ///< All that are not the system's or Smelt's, as in a Place.
   bool hasSiblings = false;          ///< Whether the input holds other programs too.
 

@@ -20,7 +20,8 @@ struct Section {
 };
 
 constexpr Section sections[] = {
-    {Kind::Error, "error", "Errors", "The files that have these are not in the project."},
+    {Kind::Error, "error", "Errors",
+     "A file that does not compile is not in the project. With any other error, it does not link."},
     {Kind::Unsupported, "unsupported", "Not ported", "These do not work here."},
     {Kind::Slow, "slow", "Slow", "These work, but cost much more on an Apple GPU."},
     {Kind::Emulated, "emulated", "Emulated",

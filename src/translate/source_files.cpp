@@ -127,6 +127,11 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> cleanFiles(std::map<Path, std::string>
   return llvm::makeIntrusiveRefCnt<CleanFileSystem>(std::move(endings));
 }
 
+std::string readText(const Path& file) {
+  const auto bytes = cleanFiles()->getBufferForFile(file.string());
+  return bytes ? (*bytes)->getBuffer().str() : "";
+}
+
 Path canonicalPath(const Path& path) {
   const Path whole = std::filesystem::weakly_canonical(std::filesystem::current_path() / path);
   return whole.has_filename() ? whole : whole.parent_path();

@@ -18,6 +18,9 @@ std::string cleanText(llvm::StringRef bytes);
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> cleanFiles(
     std::map<Path, std::string> endings = {});
 
+/// As the parser sees it. Empty if it cannot be read, which the parser will say.
+std::string readText(const Path& file);
+
 /// Absolute, with links resolved and no slash at the end. It need not exist.
 Path canonicalPath(const Path& path);
 

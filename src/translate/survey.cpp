@@ -10,6 +10,8 @@
 #include <llvm/Support/Regex.h>
 
 #include "libs/mps/mapping.h"
+#include "translate/module_files.h"
+#include "translate/openmp.h"
 
 namespace smelt::translate {
 namespace {
@@ -29,9 +31,9 @@ struct Mapping {
 constexpr Mapping runtimeMappings[] = {
     {"^cuda(Ipc|.*External|MemPool(Ex|Im)port|OccupancyMax.*Cluster|GetDriverEntryPoint)",
      Kind::Unsupported, "fails with cudaErrorNotSupported"},
-    {"^(omp_|__kmpc)", Kind::Unsupported, "needs OpenMP, which Apple's compiler lacks"},
-    {"^(nvrtc|nvJitLink|cuModuleLoad|cuLink)", Kind::Unsupported,
-     "needs kernels that Smelt compiles apart from the project"},
+    {"^(nvrtc|nvJitLink)", Kind::Error, "needs Smelt's compiler as the program runs"},
+    {"^cuLinkComplete", Kind::Unsupported,
+     "fails unless it has just one module, which is complete"},
     {"^cuda(Graphics|GL)", Kind::Emulated, "an OpenGL object is copied to an MTLBuffer and back"},
     {"^cuda.*(Texture|Surface|Array|ChannelDesc)", Kind::Emulated,
      "a texture is an MTLBuffer, which kernels filter in software"},
@@ -151,6 +153,14 @@ std::optional<Finding> describeRuntimeCall(const std::string& name, const Place&
   return std::nullopt;
 }
 
+bool isDefinedIn(const Program& program, llvm::StringRef name) {
+  return llvm::any_of(program.units, [&](const Unit& unit) {
+    const llvm::Function* function = unit.source->host().module().getFunction(name);
+    return function != nullptr && function->isStrongDefinitionForLinker() &&
+           !function->hasLocalLinkage();
+  });
+}
+
 /// The program's own functions may have any name.
 bool callsToolkit(const Program& program, const llvm::Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
@@ -158,6 +168,7 @@ bool callsToolkit(const Program& program, const llvm::Instruction& instruction) 
   if (callee == nullptr) return false;
   const llvm::DISubprogram* source = callee->getSubprogram();
   if (source != nullptr) return !program.isUsers(source->getFilename().str());
+  if (isDefinedIn(program, callee->getName())) return false;
   return !callee->getName().starts_with("_Z") || !callee->isDeclaration();
 }
 
@@ -233,8 +244,11 @@ void reportCalls(const Program& program, bool withRuntime, Findings& findings) {
       const std::string name = calleeOf(instruction);
       if (auto found = findLargeRequest(instruction, name, place)) findings.push_back(*found);
       if (auto found = describeLibraryCall(name, place)) findings.push_back(*found);
+      if (auto found = describeOpenMpCall(program, name, place)) findings.push_back(*found);
+      if (name.starts_with("cuModuleLoad"))
+        return findings.push_back(describeModuleLoad(program, name, place));
       const std::optional<Finding> found = describeRuntimeCall(name, place);
-      if (found && (withRuntime || found->kind == Kind::Unsupported)) findings.push_back(*found);
+      if (found && (withRuntime || found->kind <= Kind::Unsupported)) findings.push_back(*found);
     });
   }
 }
@@ -243,7 +257,9 @@ std::set<std::string> importedFunctions(const Program& program) {
   std::set<std::string> names;
   for (const Unit& unit : program.units) {
     for (const llvm::Function& function : unit.source->host().module()) {
-      if (function.isDeclaration() && !function.use_empty()) names.emplace(function.getName());
+      if (function.isDeclaration() && !function.use_empty() &&
+          !isDefinedIn(program, function.getName()))
+        names.emplace(function.getName());
     }
   }
   return names;

@@ -151,6 +151,7 @@ void writeProject(Program& program, const Input& input, HostLanguage language, P
   if (project.files.empty()) addShaders({{"README.md", "Kernels go here.\n"}}, program, project);
   reportCalls(program, /*withRuntime=*/true, project.findings);
   (language == HostLanguage::Swift ? swift::writePackage : objc::writeProject)(program, project);
+  for (const auto& [name, module] : program.moduleFiles) project.files[name] = module.text;
   project.files["README.md"] = readmeOf(program.name, project.readme);
   project.files["REPORT.md"] = asMarkdown(sorted(project.findings));
   project.files[".gitignore"] = "/.build/\n/.swiftpm/\n/build/\n";

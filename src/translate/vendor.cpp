@@ -8,6 +8,7 @@
 
 #include "tools/driver/failure.h"
 #include "tools/driver/files.h"
+#include "translate/openmp.h"
 #include "translate/survey.h"
 
 namespace smelt::translate {
@@ -104,7 +105,8 @@ class Vendor {
     }
     offer(filesUnder(program.toolkit / "include"), "include");
     for (auto& [path, text] : readToolkitSources(program, "translate/support")) {
-      offered_[isSource(path) ? "project/" + path : path] = std::move(text);
+      const bool isLoose = isSource(path) && !Path(path).has_parent_path();
+      offered_[isLoose ? "project/" + path : path] = std::move(text);
     }
   }
 
@@ -141,6 +143,7 @@ class Vendor {
 
   void leaveOutUnusedParts() {
     std::set<std::string> called = importedFunctions(program_);
+    if (llvm::none_of(called, isOpenMpFunction)) leaveOut(llvm::Regex("^openmp/"));
     for (const auto& [path, text] : project_) addCalledNames(text, called);
     leaveOut(llvm::Regex("^runtime/checker/"));
     leaveOut(llvm::Regex("^runtime/backend/(cpu/|vulkan/|metal/absent)|^libs/mps/absent"));

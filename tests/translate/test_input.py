@@ -233,6 +233,55 @@ def test_check_lists_each_line_and_writes_nothing(tmp_path):
     ]
 
 
+REGIONS = """void work(int* x) {
+#pragma omp parallel
+#pragma omp single
+#pragma omp task
+  ++*x;
+#pragma omp taskloop
+  for (int i = 0; i < 4; ++i) x[i] = i;
+}
+"""
+
+
+def findings_of(result):
+    findings = json.loads(result.stdout)["findings"]
+    return [(each["line"], each["kind"], each["subject"]) for each in findings]
+
+
+def test_check_says_what_becomes_of_openmp(tmp_path):
+    write(tmp_path, {"a.c": REGIONS})
+    result = check(tmp_path, "--json")
+    assert result.returncode == 1
+    assert findings_of(result) == [
+        (2, "emulated", "OpenMP"),
+        (4, "slow", "OpenMP"),
+        (6, "error", "OpenMP"),
+        (6, "slow", "OpenMP"),
+    ]
+
+
+@pytest.mark.parametrize("flag", ["-O2", "-fopenmp"])
+def test_compile_commands_decide_whether_pragmas_count(flag, tmp_path):
+    commands = [{"directory": ".", "file": "a.c", "command": f"cc {flag} -c a.c"}]
+    write(tmp_path, {"a.c": REGIONS, "compile_commands.json": json.dumps(commands)})
+    assert ("OpenMP" in check(tmp_path).stdout) == (flag == "-fopenmp")
+
+
+def test_kernels_that_are_not_in_the_input_are_reported(tmp_path):
+    source = """#include <cuda.h>
+        #include <nvrtc.h>
+        void load(CUmodule* module) { cuModuleLoad(module, "elsewhere.ptx"); }
+        void build(nvrtcProgram program) { nvrtcCompileProgram(program, 0, 0); }
+    """
+    result = check(write(tmp_path, {"a.c": source}), "--json")
+    assert result.returncode == 1
+    assert findings_of(result) == [
+        (3, "unsupported", "cuModuleLoad"),
+        (4, "error", "nvrtcCompileProgram"),
+    ]
+
+
 def test_check_passes_what_is_only_slow(tmp_path):
     write(tmp_path, {"a.cu": "__device__ double x;\n__global__ void k() { x *= x; }\n"})
     result = check(tmp_path / "a.cu")

@@ -42,11 +42,31 @@ def test_ten_core_programs_are_pure_swift(tmp_path):
 
 
 @pytest.mark.parametrize("language", ["objc", pytest.param("swift", marks=pytest.mark.slow)])
-@pytest.mark.parametrize("name", ["idioms", "pointers", "linked"])
+@pytest.mark.parametrize("name", ["idioms", "pointers", "linked", "openmp"])
 def test_project(name, language, tmp_path):
     translate(HERE / name, tmp_path, language=language)
     assert PRECOMPILED not in report_of(tmp_path)
     assert run_translated(tmp_path) == (HERE / name / "expected.txt").read_text()
+
+
+@pytest.mark.parametrize("language", ["objc", pytest.param("swift", marks=pytest.mark.slow)])
+def test_a_module_for_the_driver_api_comes_with_the_project(language, tmp_path, monkeypatch):
+    translate(HERE / "driver", tmp_path, language=language)
+    assert "scale64.fatbin from scale.cu" in report_of(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    assert run_translated(tmp_path) == "42\n"
+
+
+@pytest.mark.slow
+def test_texture_references_need_no_type_in_swift(tmp_path):
+    source = tmp_path / "fetch.cu"
+    source.write_text(
+        "texture<int> table;\n"
+        "__global__ void fetch(int* out) { *out = tex1Dfetch(table, 0); }\n"
+        'int main() { puts("built"); }\n'
+    )
+    translate(source, tmp_path / "project", language="swift")
+    assert run_translated(tmp_path / "project") == "built\n"
 
 
 def test_what_is_not_plain_cxx_stays_precompiled_with_what_it_launches(tmp_path):

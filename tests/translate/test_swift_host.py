@@ -50,6 +50,9 @@ def test_names_comments_and_macros_survive(faithful):
     assert "    // Queue everything,\n    // then wait once.\n" in main
     assert "for i in 0..<max(n, 0) {" in main
     assert "let WIDTH: Int32 = 12  // Of a row.\n" in (sources / "Numbers.swift").read_text()
+    aliases = (sources / "Aliases.swift").read_text()
+    assert "for j in 0..<i {" in aliases  # C declares j apart from its loop.
+    assert "left out" not in aliases
 
 
 def test_every_offset_of_a_mirror_is_checked(faithful):
@@ -65,7 +68,7 @@ def test_the_report_names_the_construct_and_line_that_keep_a_function_cxx(stays)
     marked = [
         (number, *found.groups())
         for number, line in enumerate((INPUTS / "stays.cpp").read_text().splitlines(), 1)
-        if (found := re.search(r"  // (\w+): (.*)", line))
+        if (found := re.search(r"  // ([\w:]+): (.*)", line))
     ]
     assert len(marked) == report.count("stays C++, because it") - 1  # And the global `visits`.
     for number, function, reason in marked:

@@ -109,6 +109,7 @@ llvm::Error finish(DeviceModule& result, const CompileJob& job, llvm::Module& mo
   if (!program) return program.takeError();
   reportWarnings(job, program->warnings, messages);
   result.image = std::move(program->image);
+  if (job.device.options.metalOnly) return llvm::Error::success();
   return emitObject(*program->cpuCode).moveInto(result.cpuObject);
 }
 

@@ -272,7 +272,7 @@ void Editor::giveUp(SourceLocation any, const std::string& what) {
 
 bool UsersCodeVisitor::TraverseDecl(clang::Decl* declaration) {
   if (declaration == nullptr) return true;
-  const bool goesIn = llvm::isa<clang::TranslationUnitDecl>(declaration) ||
+  const bool goesIn = llvm::isa<clang::TranslationUnitDecl, clang::CapturedDecl>(declaration) ||
                       (editor_.isUsers(*declaration) && enter(*declaration));
   return !goesIn || clang::DynamicRecursiveASTVisitor::TraverseDecl(declaration);
 }

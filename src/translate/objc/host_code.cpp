@@ -8,6 +8,7 @@
 #include "tools/driver/failure.h"
 #include "tools/driver/files.h"
 #include "translate/objc/adapter.h"
+#include "translate/openmp.h"
 
 namespace smelt::translate::objc {
 namespace {
@@ -186,7 +187,7 @@ class HostWriter {
       return flag.starts_with("-isysroot") || flag == "-fno-cxx-modules";
     });
     const bool isC = job.language == Language::C;
-    llvm::append_range(words, isC ? cFlags() : cxxFlags(program_));
+    llvm::append_range(words, isC ? cFlags(program_) : cxxFlags(program_));
     if (isC) words.emplace_back("-xc");
     words.push_back(folder + paths_.at(unit.path));
     ClangPass pass(words, disk);
@@ -273,6 +274,12 @@ std::string swiftList(const Words& words) {
   return "[" + list + "]";
 }
 
+/// Apple's driver refuses the flag, but its compiler proper takes it.
+Words withOpenMp(const Program& program, Words flags) {
+  if (usesOpenMp(program)) flags.insert(flags.end(), {"-Xclang", openMpFlag});
+  return flags;
+}
+
 }  // namespace
 
 HostCode adaptHostCode(const Program& program, const HostRequest& request) {
@@ -288,18 +295,14 @@ Words cxxFlags(const Program& program) {
     }
   }
   // The rest is what nvcc and GCC allow, and so what CUDA programs count on.
-  return {"-std=gnu++" + version,
-          "-fwrapv",
-          "-fno-strict-aliasing",
-          "-fno-strict-return",
-          "-Wno-c++11-narrowing",
-          "-Wno-register",
-          "-Wno-reserved-user-defined-literal"};
+  return withOpenMp(
+      program, {"-std=gnu++" + version, "-fwrapv", "-fno-strict-aliasing", "-fno-strict-return",
+                "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal"});
 }
 
-Words cFlags() {
-  return {"-Wno-implicit-function-declaration", "-Wno-implicit-int", "-Wno-int-conversion",
-          "-Wno-incompatible-pointer-types"};
+Words cFlags(const Program& program) {
+  return withOpenMp(program, {"-Wno-implicit-function-declaration", "-Wno-implicit-int",
+                              "-Wno-int-conversion", "-Wno-incompatible-pointer-types"});
 }
 
 std::string targetSettings(const Program& program, const HostCode& code) {
@@ -307,7 +310,8 @@ std::string targetSettings(const Program& program, const HostCode& code) {
   std::string text =
       formatv("{0}cxxSettings: [.unsafeFlags({1})]", indent, swiftList(cxxFlags(program)));
   if (llvm::any_of(code.sources, [](StringRef path) { return path.ends_with(".c"); })) {
-    text.insert(0, formatv("{0}cSettings: [.unsafeFlags({1})]", indent, swiftList(cFlags())));
+    text.insert(0,
+                formatv("{0}cSettings: [.unsafeFlags({1})]", indent, swiftList(cFlags(program))));
   }
   if (!code.objects.empty()) {
     text += formatv(

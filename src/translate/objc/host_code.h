@@ -44,7 +44,7 @@ struct HostCode {
 HostCode adaptHostCode(const Program& program, const HostRequest& request);
 
 std::vector<std::string> cxxFlags(const Program& program);
-std::vector<std::string> cFlags();
+std::vector<std::string> cFlags(const Program& program);
 
 /// The last arguments of the host code's target in Package.swift, each after a comma.
 std::string targetSettings(const Program& program, const HostCode& code);

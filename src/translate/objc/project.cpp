@@ -87,7 +87,7 @@ add_dependencies({0} Shaders)
                  program.name,
                  hasMain(program) ? "add_executable(" + program.name
                                   : "add_library(" + program.name + " STATIC",
-                 files, llvm::join(cxxFlags(program), ";"), llvm::join(cFlags(), ";"));
+                 files, llvm::join(cxxFlags(program), ";"), llvm::join(cFlags(program), ";"));
 }
 
 std::string readmeOf(const Program& program, const HostCode& code) {

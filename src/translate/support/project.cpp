@@ -31,7 +31,7 @@ std::vector<fs::path> shaderFolders() {
   for (const fs::path& home : {executableFolder(), executableFolder() / "../Resources"}) {
     folders.push_back(home / "Shaders");
     std::error_code ignored;
-    for (const fs::path entry : fs::directory_iterator(home, ignored)) {
+    for (const fs::path& entry : fs::directory_iterator(home, ignored)) {
       if (entry.extension() != ".bundle" && entry.extension() != ".resources") continue;
       folders.insert(folders.end(), {entry / "Shaders", entry / "Contents/Resources/Shaders"});
     }

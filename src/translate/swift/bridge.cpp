@@ -200,6 +200,9 @@ bool Bridge::isPrecompiled(const clang::ASTContext& context) const {
 
 Obstacle Bridge::obstacle(const clang::NamedDecl& decl) {
   if (!decl.getLangOpts().CPlusPlus) return "it is declared in a C file";
+  if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(&decl);
+      variable && variable->getTLSKind() != clang::VarDecl::TLS_None)
+    return "each thread has its own";
   if (decl.getParentFunctionOrMethod()) return "it has no name outside its function";
   if (const auto* owner = llvm::dyn_cast<clang::TagDecl>(decl.getDeclContext())) {
     if (Obstacle found = obstacleIn(*owner)) return found;

@@ -63,10 +63,27 @@ int passes() {
   return indirect(snapshots);  // passes: calls indirect, which stays C++ and uses a pointer
 }
 
+struct Visitor {
+  virtual void visit() {}  // Visitor::visit: is a method of Visitor, which has virtual methods
+};
+
+struct Counter : Visitor {
+  void visit() override { visits += visits < 20; }  // Counter::visit: is a method of Counter
+};
+
+void dispatches() {
+  Counter counter;  // dispatches: uses Counter, which has a base class
+  static_cast<Visitor&>(counter).visit();
+}
+
 int main() {
   drops();
   visits = 10;
   printf("%d %d %x %g %d", jumps(2), counts(), puns(1), extended(1), passes());
+  int last = 0;
+  visits = 2;
+  for (int i = 0; i < visits; ++i) dispatches(), last = i;
+  printf(" %d", last);
   std::mt19937 engine(1);
   std::uniform_int_distribution<int> die(1, 1000);
   printf(" %d %d\n", visits, die(engine));

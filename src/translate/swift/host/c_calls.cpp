@@ -101,7 +101,10 @@ Code Writer::cCall(const Call& call) {
   texts.reserve(call.arguments.size());
   for (size_t i = 0; i < call.arguments.size(); ++i) texts.push_back(cArgument(call, i));
   const QualType type = call.callee->getReturnType();
-  Code code = {.text = unhidden(call.name(), "MetalCompute") + "(" + join(texts) + ")",
+  // C++ overloads these for float.
+  const bool isSingle = isAmong(call.name(), "frexp modf") && module_.spell(type) == "Float";
+  Code code = {.text = unhidden(call.name() + (isSingle ? "f" : ""), "MetalCompute") + "(" +
+                       join(texts) + ")",
                .discardable = !isFromToolkit(*call.callee)};
   if (ignored_ == call.whole) return code;
   if (!importedAlias(type).empty())
@@ -162,6 +165,10 @@ std::optional<Code> Writer::math(const Call& call) {
   const Expr* first = call.arguments[0];
   const QualType given = first->getType();
   const auto as = [&](const Expr* argument, QualType wanted) {
+    if (const auto* whole = dyn_cast<IntegerLiteral>(bare(argument));
+        whole && whole->getBeginLoc().isFileID() && !expansion_ && wanted->isFloatingType()) {
+      return typed(literal(toString(whole->getValue(), 10, false)), module_.spell(wanted)).text;
+    }
     return typed(converted(typedValue(argument), argument->getType(), wanted),
                  module_.spell(wanted))
         .text;

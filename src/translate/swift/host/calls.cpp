@@ -77,7 +77,9 @@ bool Writer::canBorrow(const Expr* lvalue, const FunctionDecl& callee,
   if (runsLambda && root.isLocal() && module_.has(Mark::Captured, *root.variable)) return false;
   // Null stands for all that has no name of its own, of which one part may be borrowed at a time.
   if (isPrivate(root)) return borrowed.insert(root.variable).second;
-  TypeSet reached = isUsers(callee) ? module_.catalog.effectsOf(callee).reached : TypeSet();
+  const Effects effects = isUsers(callee) ? module_.catalog.effectsOf(callee) : Effects();
+  if (gpuMayChange(lvalue, effects) && !module_.staysCxx(callee)) return false;
+  TypeSet reached = effects.reached;
   // Swift lends a copy of what is @Stored, which a pointer to the original would not see.
   const bool stored = anyNode(lvalue, [&](const Stmt& node) {
     const auto* member = dyn_cast<MemberExpr>(&node);

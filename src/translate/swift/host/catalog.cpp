@@ -43,6 +43,7 @@ void noteWrite(const Expr* lvalue, Effects& effects) {
 
 void noteUnknown(Effects& effects) {
   effects.written.addEverything();
+  effects.reached.addEverything();
   effects.acts = true;
 }
 
@@ -86,7 +87,23 @@ void collectUses(const Stmt& node, llvm::SetVector<const NamedDecl*>& uses) {
     if (creation->getOperatorNew()) uses.insert(creation->getOperatorNew());
   } else if (const auto* deletion = dyn_cast<CXXDeleteExpr>(&node)) {
     if (deletion->getOperatorDelete()) uses.insert(deletion->getOperatorDelete());
+    collectImplied(deletion->getDestroyedType(), uses);
   }
+}
+
+/// Whether the call may run code of the user's that its callee does not lead to.
+bool callsUnseenCode(const Call& call) {
+  const auto* method = dyn_cast<CXXMethodDecl>(call.callee);
+  if (isUsers(*call.callee)) return method && method->isVirtual();
+  const auto isCallable = [](const Expr* argument) {
+    const CXXRecordDecl* record = argument->getType()->getAsCXXRecordDecl();
+    if (!record) return argument->getType()->isFunctionPointerType() && variableIn(argument);
+    const auto isOperator = [](const CXXMethodDecl* each) {
+      return each->getOverloadedOperator() == OO_Call;
+    };
+    return isUsers(*record) && !record->isLambda() && llvm::any_of(record->methods(), isOperator);
+  };
+  return call.owner() == "function" || llvm::any_of(call.arguments, isCallable);
 }
 
 }  // namespace
@@ -125,12 +142,18 @@ bool TypeSet::overlaps(QualType type) const {
          llvm::any_of(parts, [&](const std::string& part) { return wholes_.contains(part); });
 }
 
+bool TypeSet::coversAny(const TypeSet& other) const {
+  return llvm::any_of(
+      other.wholes_, [&](const std::string& type) { return everything_ || parts_.contains(type); });
+}
+
 void Effects::merge(const Effects& other) {
   locals.insert(other.locals.begin(), other.locals.end());
   written.merge(other.written);
   reached.merge(other.reached);
   acts |= other.acts;
   ends |= other.ends;
+  usesGpu |= other.usesGpu;
 }
 
 Catalog::Catalog(const std::vector<const ASTContext*>& units, std::set<const ASTContext*> linked)
@@ -270,6 +293,16 @@ void Catalog::note(const Stmt& node, Direct& direct) {
   }
   const CXXRecordDecl* record = expression->getType()->getAsCXXRecordDecl();
   if (record && record->isLambda()) direct.callees.insert(record->getLambdaCallOperator());
+  // Destructors run with no call, and so do the functions that a library is handed.
+  llvm::SetVector<const NamedDecl*> uses;
+  collectUses(node, uses);
+  for (const NamedDecl* use : uses) {
+    const auto* function = dyn_cast<FunctionDecl>(use);
+    if (function && isUsers(*function) && runsOnHost(*function) && !function->isTrivial() &&
+        !function->isTemplated()) {
+      direct.callees.insert(&definitionOf(*function));
+    }
+  }
 
   if (const auto* binary = dyn_cast<BinaryOperator>(&node)) {
     if (binary->isAssignmentOp()) noteWrite(binary->getLHS(), effects);
@@ -288,7 +321,7 @@ void Catalog::noteCall(const Call& call, Direct& direct) {
   if (call.callee->isTemplated()) return;
   const FunctionDecl& callee = definitionOf(*call.callee);
   const bool seen = isUsers(callee) && runsOnHost(callee) && !callee.isTrivial();
-  if (seen && !callee.hasBody()) noteUnknown(effects);
+  if ((seen && !callee.hasBody()) || callsUnseenCode(call)) noteUnknown(effects);
   if (seen) direct.callees.insert(&callee);
   effects.ends |= callee.isNoReturn();
 
@@ -297,6 +330,7 @@ void Catalog::noteCall(const Call& call, Direct& direct) {
                         isMathFunction(StringRef(name).drop_back());
   const bool isCall = callee.isExternC() || isFromToolkit(callee) || !runsOnHost(callee);
   effects.acts |= !seen && !computes && !isa<CXXMethodDecl>(callee) && isCall;
+  effects.usesGpu |= !seen && (!runsOnHost(callee) || name.starts_with("cu"));
   effects.acts |= !seen && isAmong(name, "operator<< now");
 
   const auto* method = dyn_cast<CXXMethodDecl>(&callee);

@@ -24,6 +24,8 @@ class TypeSet {
   bool covers(QualType type) const;
   /// Whether it may share any byte with the memory.
   bool overlaps(QualType type) const;
+  /// Whether a value of any of the other's types may lie within the memory.
+  bool coversAny(const TypeSet& other) const;
 
  private:
   std::set<std::string> wholes_;
@@ -35,9 +37,10 @@ class TypeSet {
 struct Effects {
   std::set<const clang::VarDecl*> locals;  ///< The local variables that it writes.
   TypeSet written;                         ///< Anything else that it writes.
-  TypeSet reached;    ///< What it reads or writes other than by way of its arguments' names.
-  bool acts = false;  ///< It may print, launch, or change the C library's state.
-  bool ends = false;  ///< It may end the program, or throw.
+  TypeSet reached;       ///< What it reads or writes other than by way of its arguments' names.
+  bool acts = false;     ///< It may print, launch, or change the C library's state.
+  bool ends = false;     ///< It may end the program, or throw.
+  bool usesGpu = false;  ///< So the GPU may write what it shares with the host.
 
   bool isPure() const { return !acts && !ends && written.empty(); }
   void merge(const Effects& other);

@@ -107,6 +107,13 @@ Code infix(const Code& left, const std::string& operation, const Code& right) {
           .weight = left.weight + right.weight + 1};
 }
 
+/// Swift's type checker soon gives up on operators whose two sides differ in type.
+Code advanced(const Code& pointer, const std::string& sign, const Code& steps) {
+  if (pointer.weight == 0 && steps.weight <= 1) return infix({pointer.receiver()}, sign, steps);
+  const Code by = sign == "-" ? prefix(sign, steps) : steps;
+  return {.text = pointer.receiver() + ".advanced(by: " + by.text + ")", .weight = 1};
+}
+
 Code prefix(const std::string& operation, const Code& operand) {
   return {.text = operation + operand.within(Binding::Postfix),
           .binding = Binding::Prefix,

@@ -46,6 +46,8 @@ struct Unsupported {
 
 Code literal(std::string text);
 Code infix(const Code& left, const std::string& operation, const Code& right);
+/// A pointer plus, or minus, an Int.
+Code advanced(const Code& pointer, const std::string& sign, const Code& steps);
 Code prefix(const std::string& operation, const Code& operand);
 Code ternary(const Code& condition, const Code& yes, const Code& no);
 /// `function(argument)`

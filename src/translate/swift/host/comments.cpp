@@ -35,7 +35,7 @@ bool hasBlankLine(StringRef gap) {
 
 }  // namespace
 
-Comments::Comments(const ASTContext& context, FileID file)
+Comments::Comments(const ASTContext& context, FileID file, ArrayRef<SourceRange> skipped)
     : sources_(context.getSourceManager()), file_(file), text_(sources_.getBufferData(file)) {
   Lexer lexer(sources_.getLocForStartOfFile(file), context.getLangOpts(), text_.begin(),
               text_.begin(), text_.end());
@@ -43,7 +43,10 @@ Comments::Comments(const ASTContext& context, FileID file)
   Token token;
   do {
     lexer.LexFromRawLexer(token);
-    if (token.isNot(tok::comment)) continue;
+    const auto holdsIt = [&](SourceRange range) {
+      return range.fullyContains(token.getLocation());
+    };
+    if (token.isNot(tok::comment) || llvm::any_of(skipped, holdsIt)) continue;
     const unsigned begin = sources_.getFileOffset(token.getLocation());
     const unsigned end = begin + token.getLength();
     comments_.push_back({begin, end, asLines(text_.slice(begin, end))});

@@ -11,7 +11,9 @@ namespace smelt::translate::swift {
 /// The comments of one file. They come back as whole lines of Swift.
 class Comments {
  public:
-  Comments(const clang::ASTContext& context, clang::FileID file);
+  /// Leaves out those within the code that the preprocessor `skipped`.
+  Comments(const clang::ASTContext& context, clang::FileID file,
+           llvm::ArrayRef<clang::SourceRange> skipped);
 
   /// `text`, with the comments just above the range and after it on its last line.
   std::string around(clang::SourceRange range, const std::string& text) const;

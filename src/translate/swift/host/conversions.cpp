@@ -19,7 +19,15 @@ std::optional<llvm::APSInt> integerIn(const Expr& expression, const ASTContext& 
   return result.Val.getInt();
 }
 
-bool isBytes(QualType type) { return innermost(type)->isCharType(); }
+/// Whether a pointer, cast to another type, may be used by turns with the original.
+bool makesAlias(const Expr& pointer, QualType to) {
+  const QualType from = innermost(pointee(pointer.getType()));
+  if (!to->isBuiltinType()) return false;
+  if (to->isCharType()) return !isa<CallExpr>(pointer) || !from->isVoidType();
+  // As in *(int*)&x, for which the cast itself is barrier enough.
+  const bool isGlance = addressed(&pointer) && isa<DeclRefExpr>(addressed(&pointer));
+  return from->isBuiltinType() && !from->isVoidType() && !from->isCharType() && !isGlance;
+}
 
 }  // namespace
 
@@ -231,10 +239,9 @@ Code Writer::pointerCast(const CastExpr& conversion) {
   module_.requireExact(to);
   const std::string pointer = typedValue(operand).text;
   if (pointee(to)->isVoidType()) return {"rawPointer(" + pointer + ")"};
-  const bool fresh = isa<CallExpr>(operand) && pointee(from)->isVoidType();
-  if (isBytes(pointee(to)) && !fresh) module_.mark(Mark::Punned);
-  return {"reinterpret(" + pointer + ", as: " + module_.spellNested(innermost(pointee(to))) +
-          ".self)"};
+  const QualType element = innermost(pointee(to));
+  if (makesAlias(*operand, element)) module_.markAlias(element);
+  return {"reinterpret(" + pointer + ", as: " + module_.spellNested(element) + ".self)"};
 }
 
 Code Writer::truth(const Expr* expression, bool wanted) {

@@ -349,6 +349,8 @@ Code Writer::libraryCall(const Call& whole, bool wantsAddress) {
     refuse("fills a vector with a value that changes its size");
   }
   Code code = fill(wantsAddress ? entry->address : entry->swift, call);
+  // A pointer to an object is the reference itself.
+  if (name == "operator->" && isObject(pointee(type))) code.text += ".pointee";
   code.optional =
       !wantsAddress && call.whole->isGLValue() && type->isPointerType() && handleName(type).empty();
   code.discardable = isAmong(name,

@@ -10,16 +10,36 @@ namespace {
 /// `for (int i = first; i < bound; i += step)`, and its relatives.
 struct Count {
   const VarDecl* counter = nullptr;
+  const Expr* first = nullptr;
   const BinaryOperator* test = nullptr;
   int64_t step = 0;
 };
 
+/// The variable that a loop starts by declaring or assigning, and its first value.
+Count startOf(const ForStmt& loop) {
+  if (const auto* start = dyn_cast_or_null<DeclStmt>(loop.getInit())) {
+    const auto* counter =
+        start->isSingleDecl() ? dyn_cast<VarDecl>(start->getSingleDecl()) : nullptr;
+    return {counter, counter ? counter->getInit() : nullptr};
+  }
+  const auto* start = dyn_cast_or_null<BinaryOperator>(loop.getInit());
+  if (!start || start->getOpcode() != BO_Assign) return {};
+  return {variableIn(start->getLHS()), start->getRHS()};
+}
+
+size_t countUses(const Stmt* code, const VarDecl& variable) {
+  size_t uses = 0;
+  forEachNode(code, [&](const Stmt& node) {
+    uses += isa<DeclRefExpr>(node) && variableIn(cast<Expr>(&node)) == &variable;
+  });
+  return uses;
+}
+
 std::optional<Count> countOf(const ForStmt& loop, const ASTContext& context) {
-  const auto* start = dyn_cast_or_null<DeclStmt>(loop.getInit());
-  if (!start || !start->isSingleDecl() || !loop.getCond() || !loop.getInc()) return std::nullopt;
-  Count count = {dyn_cast<VarDecl>(start->getSingleDecl()),
-                 dyn_cast<BinaryOperator>(bare(loop.getCond()))};
-  if (!count.counter || !count.counter->getInit() || !count.counter->getType()->isIntegerType() ||
+  if (!loop.getCond() || !loop.getInc()) return std::nullopt;
+  Count count = startOf(loop);
+  count.test = dyn_cast<BinaryOperator>(bare(loop.getCond()));
+  if (!count.counter || !count.first || !count.counter->getType()->isIntegerType() ||
       !count.counter->getType()->isBuiltinType() || !count.test || !count.test->isRelationalOp() ||
       variableIn(count.test->getLHS()) != count.counter ||
       !count.test->getLHS()->getType()->isIntegerType() ||
@@ -55,6 +75,29 @@ const Stmt* bodyRunOnce(const Stmt& statement, const ASTContext& context) {
     return nullptr;
   }
   return anyNode(loop, llvm::IsaPred<BreakStmt, ContinueStmt>) ? nullptr : loop->getBody();
+}
+
+bool Writer::isOnlyCounter(const VarDecl& variable) {
+  const QualType type = variable.getType();
+  if (!variable.isLocalVarDecl() || !variable.hasLocalStorage() || !type->isIntegerType() ||
+      type.isVolatileQualified() || expansion_ || module_.has(Mark::Captured, variable)) {
+    return false;
+  }
+  const auto assigns = [&](const Stmt& node) {
+    const auto* loop = dyn_cast<ForStmt>(&node);
+    return loop && isa_and_nonnull<Expr>(loop->getInit()) && startOf(*loop).counter == &variable &&
+           countUses(loop->getInit(), variable) == 1;
+  };
+  size_t inLoops = 0;
+  bool escapes = false;
+  forEachNode(outermost_->getBody(), [&](const Stmt& node) {
+    const Expr* lvalue = isa<Expr>(node) ? addressed(cast<Expr>(&node)) : nullptr;
+    escapes |= lvalue && variableIn(lvalue) == &variable;
+    if (!assigns(node)) return;
+    inLoops += countUses(&node, variable);
+    escapes |= anyNode(cast<ForStmt>(node).getBody(), assigns);
+  });
+  return inLoops != 0 && !escapes && inLoops == countUses(outermost_->getBody(), variable);
 }
 
 std::string Writer::loopBody(const Stmt* body, const Expr* step) {
@@ -107,11 +150,14 @@ std::optional<std::string> Writer::countingLoop(const ForStmt& loop) {
   const QualType type = counter.getType();
   const Expr* limit = count->test->getRHS();
   Effects effects = module_.catalog.effectsOf(loop.getBody());
-  if (!effects.locals.insert(&counter).second || module_.has(Mark::Pinned, counter) ||
-      module_.has(Mark::Written, counter) || !isInvariant(limit, effects)) {
+  const bool declares = isa<DeclStmt>(loop.getInit());
+  const bool isOwn = declares ? !module_.has(Mark::Written, counter)
+                              : names_.contains(&counter) && isOnlyCounter(counter);
+  if (!isOwn || !effects.locals.insert(&counter).second || module_.has(Mark::Pinned, counter) ||
+      !isInvariant(limit, effects)) {
     return std::nullopt;
   }
-  const Interval first = boundsOf(counter.getInit());
+  const Interval first = boundsOf(count->first);
   Interval last = boundsOf(limit);
   const bool same = context_.hasSameUnqualifiedType(type, limit->getType());
   const bool below = count->test->getOpcode() == BO_LT;
@@ -125,7 +171,7 @@ std::optional<std::string> Writer::countingLoop(const ForStmt& loop) {
 
   const std::string spelled = module_.spell(type);
   const std::string range = attempt([&] {
-    Code from = value(counter.getInit());
+    Code from = value(count->first);
     Code to = same ? value(limit)
                    : Code{spelled + (fits(last, type) ? "(" : "(clamping: ") +
                           typedValue(limit).text + ")"};
@@ -139,13 +185,12 @@ std::optional<std::string> Writer::countingLoop(const ForStmt& loop) {
            to.text + ", by: " + std::to_string(count->step) + ")";
   });
   if (!same) last.high = std::min(last.high, limitsOf(type).high);
+  const Saved counters(counters_);
   counters_[&counter] =
       count->step > 0 ? Interval{first.low, last.high - below} : Interval{last.low, first.high};
   const Saved visible(visible_);
-  const std::string name = declareLocal(counter);
-  const bool used = anyNode(loop.getBody(), [&](const Stmt& node) {
-    return isa<DeclRefExpr>(node) && variableIn(cast<Expr>(&node)) == &counter;
-  });
+  const std::string name = declares ? declareLocal(counter) : names_.at(&counter);
+  const bool used = countUses(loop.getBody(), counter) != 0;
   return braces("for " + (used ? name : "_") + " in " + range, loopBody(loop.getBody()));
 }
 

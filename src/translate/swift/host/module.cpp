@@ -1,6 +1,12 @@
 // Marks, names, and what crosses the bridge.
 #include "translate/swift/host/module.h"
 
+#include <clang/Lex/PreprocessingRecord.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
+
+#include "translate/survey.h"
+
 namespace smelt::translate::swift {
 
 using namespace clang;
@@ -92,7 +98,8 @@ bool isMovable(const FunctionDecl& function) {
 Module::Module(const Program& program, const std::vector<const ASTContext*>& units)
     : program(program),
       catalog(units, linkedUnitsOf(program)),
-      isLibrary(std::ranges::none_of(program.units, &Unit::definesMain)) {
+      isLibrary(std::ranges::none_of(program.units, &Unit::definesMain)),
+      sharesMemory(sharesMemoryWithHost(program)) {
   scopes_[""][program.name];
 }
 
@@ -102,6 +109,11 @@ bool Module::has(Mark mark, const NamedDecl& declaration) {
 
 void Module::mark(Mark mark, const NamedDecl& declaration) {
   changed |= marks_.emplace(mark, catalog.keyOf(declaration)).second;
+}
+
+void Module::markAlias(QualType type) {
+  changed |= !aliases_.covers(type);
+  aliases_.add(type);
 }
 
 const Reason* Module::whyCxx(const NamedDecl& declaration) {
@@ -284,7 +296,12 @@ Place Module::placeOf(const Decl& declaration) const {
 const Comments& Module::commentsAt(const ASTContext& context, SourceLocation place) {
   const SourceManager& sources = context.getSourceManager();
   const FileID file = sources.getFileID(sources.getExpansionLoc(place));
-  const auto [entry, isNew] = comments_.try_emplace({&context, file}, context, file);
+  ClangPass& host = llvm::find_if(program.units, [&](const Unit& unit) {
+                      return &unit.source->host().context() == &context;
+                    })->source->host();
+  PreprocessingRecord& record = *host.sema().getPreprocessor().getPreprocessingRecord();
+  const auto [entry, isNew] =
+      comments_.try_emplace({&context, file}, context, file, record.getSkippedRanges());
   if (isNew && !sources.isInSystemHeader(place)) {
     headings_[program.placeOf(place, sources).file] = entry->second.heading();
   }

@@ -29,7 +29,6 @@ enum class Mark : uint8_t {
   Listed,   ///< An object is made from a list of its fields.
   Blank,    ///< An object is made with no constructor at all.
   Swapped,  ///< Two objects of the class trade their contents.
-  Punned,   ///< Memory of another type is read or written as bytes, anywhere in the program.
 };
 
 /// Why something stays C++.
@@ -61,6 +60,7 @@ class Module {
   const Program& program;
   Catalog catalog;
   const bool isLibrary;
+  const bool sharesMemory;  ///< Between the host and the GPU.
   Draft draft;
   /// Set only in the last round, since it keeps all that it is asked.
   Bridge* bridge = nullptr;
@@ -71,8 +71,9 @@ class Module {
 
   bool has(Mark mark, const clang::NamedDecl& declaration);
   void mark(Mark mark, const clang::NamedDecl& declaration);
-  bool has(Mark mark) const { return marks_.contains({mark, ""}); }
-  void mark(Mark mark) { changed |= marks_.emplace(mark, "").second; }
+  /// The types of number by which the program looks at memory that may hold another type.
+  const TypeSet& aliases() const { return aliases_; }
+  void markAlias(QualType type);
 
   const Reason* whyCxx(const clang::NamedDecl& declaration);
   bool staysCxx(const clang::FunctionDecl& function);
@@ -129,6 +130,7 @@ class Module {
   void checkFields(const clang::RecordDecl& record);
 
   std::set<std::pair<Mark, std::string>> marks_;
+  TypeSet aliases_;
   std::map<std::string, Reason> reasons_;
   std::map<std::string, std::string> names_;
   /// For the module and each type: its names, and the signatures of the functions that have them.

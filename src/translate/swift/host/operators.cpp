@@ -10,7 +10,7 @@ Code Writer::unary(const UnaryOperator& operation) {
   const QualType type = operation.getType();
   switch (operation.getOpcode()) {
     case UO_Deref:
-      return dereference(typedValue(operand), type);
+      return pointedAt(operand, type);
     case UO_AddrOf:
       return address(operand);
     case UO_LNot:
@@ -61,7 +61,7 @@ Code Writer::offset(const Code& pointer, const std::string& sign, const Expr* co
   Code steps = asInt(count);
   if (element->isArrayType())
     steps = infix(steps, "*", literal(std::to_string(elementCount(element))));
-  return infix(pointer.optional ? Code{pointer.receiver()} : pointer, sign, steps);
+  return advanced(pointer, sign, steps);
 }
 
 Code Writer::comparison(const BinaryOperator& operation) {

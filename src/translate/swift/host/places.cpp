@@ -5,6 +5,26 @@ namespace smelt::translate::swift {
 
 using namespace clang;
 
+namespace {
+
+/// Whether it may lie in memory that the GPU writes too.
+bool mayBeShared(const Expr* lvalue) {
+  const Expr* expression = bare(lvalue);
+  if (const auto* member = dyn_cast<MemberExpr>(expression)) {
+    const Expr* base = member->getBase();
+    if (!member->isArrow()) return mayBeShared(base);
+    return !isObject(pointee(base->getType())) && !isa<CXXThisExpr>(bare(base));
+  }
+  if (const VarDecl* variable = isa<DeclRefExpr>(expression) ? variableIn(expression) : nullptr) {
+    return isOnDevice(*variable) ||
+           (variable->getType()->isReferenceType() && !isObject(variable->getType()));
+  }
+  const std::optional<Call> call = asCall(*expression);
+  return expression->isLValue() && (!call || isUsers(*call->callee));
+}
+
+}  // namespace
+
 Code Writer::variable(const VarDecl& variable) {
   const QualType type = variable.getType().getNonReferenceType();
   if (type->isArrayType()) return variableAddress(variable);
@@ -55,9 +75,35 @@ Code Writer::dereference(const Code& pointer, QualType type) {
   if (isObject(type)) return {pointer.receiver()};
   if (type->isArrayType()) return pointer;
   const std::string spelled = module_.spell(type);
-  const bool punned = type->isCharType() && module_.has(Mark::Punned);
-  return {.text = pointer.receiver() + (punned ? "[byte: 0]" : ".pointee"),
-          .optional = spelled.ends_with('!')};
+  if (module_.aliases().covers(type)) return subscripted(pointer, literal("0"), type, true);
+  return {.text = pointer.receiver() + ".pointee", .optional = spelled.ends_with('!')};
+}
+
+/// `*(p + a + b)` is `p[a + b]`.
+Code Writer::pointedAt(const Expr* pointer, QualType type) {
+  std::vector<const BinaryOperator*> sums;
+  const auto* sum = dyn_cast<BinaryOperator>(bare(pointer));
+  while (sum && sum->isAdditiveOp() && sum->getLHS()->getType()->isPointerType() && !expansion_ &&
+         !type->isArrayType() && !isObject(type)) {
+    sums.insert(sums.begin(), sum);
+    pointer = sum->getLHS();
+    sum = dyn_cast<BinaryOperator>(bare(pointer));
+  }
+  const Code start = typedValue(pointer);
+  if (sums.empty()) return dereference(start, type);
+  const bool adds = sums[0]->getOpcode() == BO_Add;
+  Code position = adds && sums.size() == 1 ? index(sums[0]->getRHS()) : asInt(sums[0]->getRHS());
+  if (!adds) position = prefix("-", position);
+  for (const BinaryOperator* next : llvm::drop_begin(sums))
+    position = infix(position, next->getOpcodeStr().str(), asInt(next->getRHS()));
+  return subscripted(start, position, type, true);
+}
+
+Code Writer::subscripted(const Code& array, const Code& position, QualType type, bool isPointer) {
+  const bool isAlias = isPointer && module_.aliases().covers(type);
+  return {.text = array.receiver() + (isAlias ? "[alias: " : "[") + position.text + "]",
+          .optional = module_.spell(type).ends_with('!'),
+          .weight = std::min(position.weight + 1, 2)};
 }
 
 /// The struct or object that a member belongs to, ready for the member's name.
@@ -124,12 +170,12 @@ Code Writer::element(const ArraySubscriptExpr& subscript) {
   const Expr* base = nullptr;
   const Code position = flatIndex(subscript, base);
   const Expr* field = arrayField(subscript);
-  const bool direct = field && isUsers(*cast<MemberExpr>(field)->getMemberDecl());
-  const bool punned = !direct && type->isCharType() && module_.has(Mark::Punned);
-  const Code array = direct ? value(field) : typedValue(base);
-  return {.text = array.receiver() + (punned ? "[byte: " : "[") + position.text + "]",
-          .optional = module_.spell(type).ends_with('!'),
-          .weight = std::min(position.weight + 1, 2)};
+  const auto* member = llvm::cast_or_null<MemberExpr>(field);
+  // C programs end a struct with an array of one, and allocate room for more.
+  const bool isOpenEnded = member && member->isArrow() && elementCount(field->getType()) == 1 &&
+                           !isa<CXXThisExpr>(bare(member->getBase()));
+  const bool direct = member && isUsers(*member->getMemberDecl()) && !isOpenEnded;
+  return subscripted(direct ? value(field) : typedValue(base), position, type, !direct);
 }
 
 Code Writer::target(const Expr* lvalue) {
@@ -189,7 +235,7 @@ Code Writer::address(const Expr* lvalue) {
     Code position = flatIndex(*subscript, base);
     if (base == subscript->getBase() && !type->isArrayType()) position = asInt(subscript->getIdx());
     const Code start = typedValue(base);
-    return position.text == "0" ? start : infix({start.receiver()}, "+", position);
+    return position.text == "0" ? start : advanced(start, "+", position);
   }
   if (const auto* star = dyn_cast<UnaryOperator>(&inner); star && star->getOpcode() == UO_Deref) {
     return value(star->getSubExpr());
@@ -238,13 +284,20 @@ bool Writer::mayChange(const Expr* lvalue, const Effects& effects) {
   if (root.variable && root.variable->getType().isConstQualified()) return false;
   if (root.isLocal() && effects.locals.contains(root.variable)) return true;
   if (root.isLocal() && isPrivate(root)) return false;
+  if (gpuMayChange(lvalue, effects)) return true;
   TypeSet written = effects.written;
   for (const VarDecl* local : effects.locals) {
     if (root.unknown || module_.has(Mark::Pinned, *local)) {
       written.add(local->getType().getNonReferenceType());
     }
   }
-  return written.overlaps(type);
+  const TypeSet& aliases = module_.aliases();
+  return written.overlaps(type) || written.coversAny(aliases) ||
+         (aliases.covers(type) && !written.empty());
+}
+
+bool Writer::gpuMayChange(const Expr* lvalue, const Effects& effects) const {
+  return module_.sharesMemory && effects.usesGpu && mayBeShared(lvalue);
 }
 
 bool Writer::isInvariant(const Expr* expression, const Effects& effects) {
@@ -264,6 +317,7 @@ bool Writer::isInvariant(const Expr* expression, const Effects& effects) {
     const auto byReference = [](const Expr* argument) { return argument->isGLValue(); };
     const auto isPinned = [&](const VarDecl* local) { return module_.has(Mark::Pinned, *local); };
     return !effects.written.empty() || llvm::any_of(effects.locals, isPinned) ||
+           (module_.sharesMemory && effects.usesGpu && isUsers(*call->callee)) ||
            (!effects.locals.empty() &&
             (call->object || llvm::any_of(call->arguments, byReference)));
   });

@@ -1,4 +1,5 @@
 // Statements, but for loops.
+#include <clang/AST/StmtOpenMP.h>
 #include <llvm/Support/FormatVariadic.h>
 
 #include "translate/swift/host/writer.h"
@@ -101,6 +102,7 @@ std::string Writer::plainStatement(const Stmt& statement) {
   }
   if (isa<GotoStmt, LabelStmt, IndirectGotoStmt>(statement)) refuse("uses goto");
   if (isa<SwitchCase>(statement)) refuse("has a case within another statement");
+  if (isa<OMPExecutableDirective>(statement)) refuse("uses OpenMP");
   if (isa<AsmStmt>(statement)) refuse("has inline assembly");
   refuse(std::string("has a statement of the kind ") + statement.getStmtClassName());
 }

@@ -1,5 +1,8 @@
 #include "translate/swift/host/syntax.h"
 
+#include <clang/AST/DeclOpenMP.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/AST/StmtOpenMP.h>
 #include <llvm/Support/Path.h>
 
 #include "translate/swift/host/code.h"
@@ -46,6 +49,39 @@ PrintingPolicy plainPolicy() {
   return policy;
 }
 
+/// Visits what the clauses of an OpenMP pragma run, such as the making of private copies.
+class ClauseVisitor : public DynamicRecursiveASTVisitor {
+ public:
+  ClauseVisitor(const Stmt& pragma, llvm::function_ref<void(const Stmt&)> visit)
+      : pragma_(pragma), visit_(visit) {}
+
+  bool TraverseStmt(Stmt* node) override {
+    if (node == &pragma_) return DynamicRecursiveASTVisitor::TraverseStmt(node);
+    if (isa_and_nonnull<Expr, DeclStmt>(node)) visitAll(node);
+    return true;
+  }
+
+ private:
+  void visitAll(const Stmt* code) {
+    forEachNode(code, [&](const Stmt& node) {
+      visit_(node);
+      if (const auto* opaque = dyn_cast<OpaqueValueExpr>(&node)) visitAll(opaque->getSourceExpr());
+      const auto* name = dyn_cast<DeclRefExpr>(&node);
+      if (!name || !seen_.insert(name->getDecl()).second) return;
+      if (const auto* reduction = dyn_cast<OMPDeclareReductionDecl>(name->getDecl())) {
+        visitAll(reduction->getCombiner());
+        visitAll(reduction->getInitializer());
+      } else if (const VarDecl* copy = variableIn(name); copy && copy->isImplicit()) {
+        visitAll(copy->getInit());
+      }
+    });
+  }
+
+  const Stmt& pragma_;
+  llvm::function_ref<void(const Stmt&)> visit_;
+  llvm::SmallPtrSet<const Decl*, 8> seen_;
+};
+
 }  // namespace
 
 void forEachNode(const Stmt* root, llvm::function_ref<void(const Stmt&)> visit) {
@@ -56,6 +92,10 @@ void forEachNode(const Stmt* root, llvm::function_ref<void(const Stmt&)> visit) 
     forEachNode(wrapped(cast<Expr>(root)), visit);
   } else if (const auto* list = dyn_cast<InitListExpr>(root)) {
     forEachNode(list->getArrayFiller(), visit);
+  } else if (const auto* region = dyn_cast<CapturedStmt>(root)) {
+    forEachNode(region->getCapturedStmt(), visit);
+  } else if (isa<OMPExecutableDirective>(root)) {
+    ClauseVisitor(*root, visit).TraverseStmt(const_cast<Stmt*>(root));
   }
   for (const Stmt* child : root->children()) forEachNode(child, visit);
 }
@@ -135,7 +175,10 @@ bool isFromToolkit(const Decl& declaration) {
   const SourceManager& sources = declaration.getASTContext().getSourceManager();
   const StringRef path = sources.getFilename(sources.getExpansionLoc(declaration.getLocation()));
   const StringRef file = llvm::sys::path::filename(path);
-  if (isUsers(declaration)) return false;
+  const bool isCxxType = isa<TagDecl>(declaration) &&
+                         (isa<ClassTemplateSpecializationDecl>(declaration) ||
+                          declaration.getDeclContext()->getRedeclContext()->isNamespace());
+  if (isUsers(declaration) || isCxxType) return false;
   return path.contains("smelt/api/") || file.starts_with("cublas") || file.starts_with("cudnn") ||
          isAmong(file,
                  "cuda_runtime_api.h driver_types.h vector_types.h device_properties.h "

@@ -147,6 +147,11 @@ std::string Writer::declare(const VarDecl& variable) {
   if (const auto* lambda = dyn_cast_or_null<LambdaExpr>(initial ? bare(initial) : nullptr)) {
     return localFunction(*lambda, declareLocal(variable));
   }
+  if (!module_.has(Mark::Written, variable) && (!initial || !initial->HasSideEffects(context_)) &&
+      isOnlyCounter(variable)) {
+    declareLocal(variable);
+    return "";
+  }
   const std::string spelled = module_.spell(type);
   if (spelled.starts_with('(')) refuse("copies a lambda");
   const bool refers = variable.getType()->isReferenceType() && !isTemporary(initial);

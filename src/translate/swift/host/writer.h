@@ -107,6 +107,9 @@ class Writer {
 
   std::string loop(const VarDecl* declared, const Expr* condition, const Stmt* body,
                    const Expr* step);
+  /// Whether it is declared apart, as in C, but used only in loops that each start by setting it.
+  /// Such a loop may have a variable of its own.
+  bool isOnlyCounter(const VarDecl& variable);
   std::string loopBody(const Stmt* body, const Expr* step = nullptr);
   std::string forStatement(const clang::ForStmt& loop);
   std::optional<std::string> countingLoop(const clang::ForStmt& loop);
@@ -143,6 +146,8 @@ class Writer {
   Code element(const clang::ArraySubscriptExpr& subscript);
   Code flatIndex(const clang::ArraySubscriptExpr& subscript, const Expr*& base);
   Code dereference(const Code& pointer, QualType type);
+  Code pointedAt(const Expr* pointer, QualType type);
+  Code subscripted(const Code& array, const Code& position, QualType type, bool isPointer);
   /// Something to assign to.
   Code target(const Expr* lvalue);
   Code address(const Expr* lvalue);
@@ -153,6 +158,7 @@ class Writer {
   /// Whether only this function's own statements can reach it.
   bool isPrivate(const Root& root);
   bool mayChange(const Expr* lvalue, const Effects& effects);
+  bool gpuMayChange(const Expr* lvalue, const Effects& effects) const;
   /// Whether it has the same value before and after the effects, and has none of its own.
   bool isInvariant(const Expr* expression, const Effects& effects);
 

@@ -20,6 +20,7 @@
 void numbers();
 void memory();
 void objects();
+void aliases();
 
 struct Line {
   float slope;
@@ -81,4 +82,5 @@ int main(int argc, char** argv) {
   numbers();
   memory();
   objects();
+  aliases();
 }

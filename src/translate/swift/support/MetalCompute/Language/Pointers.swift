@@ -40,13 +40,15 @@ extension UnsafeMutablePointer {
 }
 
 extension UnsafeMutablePointer where Pointee: BitwiseCopyable {
-    /// A byte of memory that may hold another type, which Swift must not assume to be elsewhere.
+    /// An element of memory that may hold another type, which Swift must not assume to be elsewhere.
     @inlinable
-    public subscript(byte index: some BinaryInteger) -> Pointee {
-        get { UnsafeRawPointer(self).load(fromByteOffset: Int(index), as: Pointee.self) }
+    public subscript(alias index: some BinaryInteger) -> Pointee {
+        get {
+            UnsafeRawPointer(self + Int(truncatingIfNeeded: index)).loadUnaligned(as: Pointee.self)
+        }
         nonmutating set {
-            UnsafeMutableRawPointer(self).storeBytes(
-                of: newValue, toByteOffset: Int(index), as: Pointee.self)
+            UnsafeMutableRawPointer(self + Int(truncatingIfNeeded: index)).storeBytes(
+                of: newValue, as: Pointee.self)
         }
     }
 }

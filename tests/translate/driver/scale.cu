@@ -1,0 +1,3 @@
+__device__ int factor = 6;
+
+extern "C" __global__ void scale(int* value) { *value *= factor; }
