@@ -81,8 +81,9 @@ bool hardwareCanMeet(Function& kernel, const Calls& partial, const Target& targe
       awaitsLastWrites(kernel, barriers, inWarp))
     return false;
   // NVIDIA's barriers only count warps. Metal's need them all at the same place.
-  return !target.includesApple || barriers.size() < 2 ||
-         !meetsAcrossArms(barriers, Divergence(kernel, Divergence::Scope::Block));
+  if (!target.includesApple || barriers.empty()) return true;
+  const Divergence inBlock(kernel, Divergence::Scope::Block);
+  return !meetsAcrossArms(barriers, inBlock) && !hasStaggeredBarriers(barriers, inBlock);
 }
 
 /// Takes `bytes` for each thread from the top of shared memory.

@@ -18,27 +18,31 @@ struct Guard {
   bool operator==(const Guard&) const = default;
 };
 
+/// Adds those of one call. A barrier has no mask.
+void addGuards(const CallInst& call, const Value* mask, const Divergence& divergence,
+               SmallVector<Guard>& guards) {
+  for (const DomTreeNode* node = divergence.dominators().getNode(call.getParent()); node != nullptr;
+       node = node->getIDom()) {
+    const BasicBlock* before = node->getBlock()->getSinglePredecessor();
+    if (before == nullptr || !divergence.differs(*before->getTerminator())) continue;
+    const auto* branch = cast<BranchInst>(before->getTerminator());
+    const Guard guard = {branch, branch->getSuccessor(0) == node->getBlock(), *primitiveOf(call),
+                         mask};
+    if (!is_contained(guards, guard)) guards.push_back(guard);
+  }
+}
+
 SmallVector<Guard> findGuards(ArrayRef<CallInst*> calls, const Divergence& inWarp) {
   SmallVector<Guard> guards;
-  const DominatorTree& dominators = inWarp.dominators();
   for (const CallInst* call : calls) {
-    const Primitive operation = *primitiveOf(*call);
-    if (!takesLaneMask(operation) || !isa<ConstantInt>(call->getArgOperand(0))) continue;
-    for (const DomTreeNode* node = dominators.getNode(call->getParent()); node != nullptr;
-         node = node->getIDom()) {
-      const BasicBlock* before = node->getBlock()->getSinglePredecessor();
-      if (before == nullptr || !inWarp.differs(*before->getTerminator())) continue;
-      const auto* branch = cast<BranchInst>(before->getTerminator());
-      const Guard guard = {branch, branch->getSuccessor(0) == node->getBlock(), operation,
-                           call->getArgOperand(0)};
-      if (!is_contained(guards, guard)) guards.push_back(guard);
-    }
+    if (takesLaneMask(*primitiveOf(*call)) && isa<ConstantInt>(call->getArgOperand(0)))
+      addGuards(*call, call->getArgOperand(0), inWarp, guards);
   }
   return guards;
 }
 
 /// Whether `value` differs within a warp by nothing but arithmetic on the lane's number.
-bool followsLane(const Value* value, const Divergence& inWarp, unsigned depth) {
+bool followsLane(const Value* value, const Divergence& inWarp, unsigned depth = 4) {
   const auto* instruction = dyn_cast<Instruction>(value);
   if (instruction == nullptr || !inWarp.differs(*instruction) || countsLanes(*value)) return true;
   return depth > 0 && isa<ICmpInst, BinaryOperator, CastInst>(value) &&
@@ -49,11 +53,10 @@ bool followsLane(const Value* value, const Divergence& inWarp, unsigned depth) {
 /// A test that is the same in each round would have been moved out of the loop.
 bool picksOtherLanesEachRound(const Guard& guard, const Divergence::Blocks& ahead,
                               const Divergence& inWarp) {
-  constexpr unsigned deepest = 4;
   const auto* test = dyn_cast<ICmpInst>(guard.branch->getCondition());
   return test != nullptr && ahead.contains(test->getParent()) &&
          test->getPredicate() == (guard.holds ? ICmpInst::ICMP_EQ : ICmpInst::ICMP_NE) &&
-         followsLane(test, inWarp, deepest);
+         followsLane(test, inWarp);
 }
 
 bool excludes(const Guard& first, const Guard& second) {
@@ -80,6 +83,18 @@ bool hasStaggeredCalls(ArrayRef<CallInst*> calls, const Divergence& inWarp) {
       return second == first ? picksOtherLanesEachRound(first, ahead, inWarp)
                              : excludes(first, second);
     });
+  });
+}
+
+bool hasStaggeredBarriers(ArrayRef<CallInst*> barriers, const Divergence& inBlock) {
+  SmallVector<Guard> guards;
+  for (const CallInst* barrier : barriers) addGuards(*barrier, nullptr, inBlock, guards);
+  return any_of(guards, [&](const Guard& guard) {
+    const BasicBlock* guarded = guard.branch->getSuccessor(guard.holds ? 0 : 1);
+    const auto isGuarded = [&](const BasicBlock* block) { return block == guarded; };
+    return followsLane(guard.branch->getCondition(), inBlock) &&
+           any_of(reachableBefore(guard.branch->getSuccessor(guard.holds ? 1 : 0), isGuarded),
+                  hasBarrier);
   });
 }
 

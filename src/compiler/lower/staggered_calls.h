@@ -1,4 +1,4 @@
-// Finds warp operations that lanes are meant to reach at different times.
+// Finds warp operations and barriers that threads are meant to reach at different times.
 #pragma once
 
 #include "compiler/lower/divergence.h"
@@ -14,5 +14,11 @@ namespace smelt::lower {
 ///
 /// Most branches that may part a warp never do, so those that only may are not enough.
 bool hasStaggeredCalls(llvm::ArrayRef<llvm::CallInst*> calls, const Divergence& inWarp);
+
+/// Whether a test of their index makes threads skip one of `barriers`, and go on to another:
+///
+///     if (threadIdx.x < 128) { ...; __syncthreads(); ... }
+///     __syncthreads();
+bool hasStaggeredBarriers(llvm::ArrayRef<llvm::CallInst*> barriers, const Divergence& inBlock);
 
 }  // namespace smelt::lower

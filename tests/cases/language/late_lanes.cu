@@ -34,6 +34,18 @@ __global__ void writeAndExit(unsigned* out, unsigned first) {
   out[0] = sum;
 }
 
+/// The second warp skips one barrier, and meets the first from the next.
+__global__ void skipBarrier(unsigned* out, unsigned step) {
+  __shared__ unsigned passed[threads];
+  const unsigned t = threadIdx.x;
+  passed[t] = t;
+  if (t < 32) {
+    __syncthreads();
+    out[t] = passed[t + 32] + step;
+  }
+  __syncthreads();
+}
+
 template <class Expected>
 void run(const char* name, void (*kernel)(unsigned*, unsigned), unsigned number,
          Expected expected) {
@@ -49,4 +61,5 @@ int main() {
   run("in a later round", inLaterRound, 2, [](unsigned t) { return t ^ 1; });
   run("further on", furtherOn, 8, [](unsigned) { return 0xaaaaaaffU + 1; });
   run("write and exit", writeAndExit, 1, [](unsigned t) { return t == 0 ? 64U * 65 / 2 : 0; });
+  run("skip a barrier", skipBarrier, 1, [](unsigned t) { return t < 32 ? t + 33 : 0; });
 }
