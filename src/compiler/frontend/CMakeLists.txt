@@ -12,7 +12,6 @@ add_library(smelt_frontend STATIC
   device_module.cpp
   device_units.cpp
   diagnostic_log.cpp
-  extern_variables.cpp
   frontend.cpp
   launch_brackets.cpp
   layout_check.cpp
@@ -20,8 +19,6 @@ add_library(smelt_frontend STATIC
   module_interface.cpp
   nvcc_dialect.cpp
   parsed_source.cpp
-  pragma_macros.cpp
-  refused_source.cpp
   registration.cpp
   relocatable.cpp
   repairs.cpp

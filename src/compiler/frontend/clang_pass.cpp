@@ -20,7 +20,6 @@
 #include "compiler/frontend/dependency_recorder.h"
 #include "compiler/frontend/device_declval.h"
 #include "compiler/frontend/diagnostic_log.h"
-#include "compiler/frontend/extern_variables.h"
 #include "compiler/frontend/launch_brackets.h"
 #include "compiler/frontend/managed_addresses.h"
 #include "compiler/frontend/nvcc_dialect.h"

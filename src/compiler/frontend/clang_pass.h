@@ -37,7 +37,7 @@ class ClangPass {
   /// As Clang alone would, with no concession.
   bool checkSyntax();
 
-  /// Makes parse() do as extern_variables.h says.
+  /// Makes parse() use createExternDefiner.
   void defineExternVariables() { definesExternVariables_ = true; }
 
   /// Builds module(), and runs no LLVM pass on it.

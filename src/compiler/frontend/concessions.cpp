@@ -8,7 +8,6 @@
 #include <clang/Lex/Preprocessor.h>
 
 #include "compiler/frontend/nvcc_dialect.h"
-#include "compiler/frontend/refused_source.h"
 #include "compiler/frontend/repairs.h"
 
 namespace smelt {

@@ -13,8 +13,8 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
 
-#include "compiler/frontend/pragma_macros.h"
 #include "compiler/frontend/retired_names.h"
+#include "compiler/frontend/token_edits.h"
 
 namespace smelt {
 namespace {
@@ -205,6 +205,88 @@ class AliasRemover : public clang::ASTConsumer {
   }
 };
 
+bool lacksDefinition(const clang::VarDecl& variable) {
+  // threadIdx and its kin are weak, and have no storage.
+  return (variable.hasAttr<clang::CUDADeviceAttr>() ||
+          variable.hasAttr<clang::CUDAConstantAttr>()) &&
+         !variable.hasAttr<clang::CUDASharedAttr>() && !variable.isWeak() &&
+         variable.hasExternalStorage() && variable.getDefinition() == nullptr &&
+         !variable.getType()->isIncompleteType();
+}
+
+class ExternDefiner : public clang::ASTConsumer {
+ public:
+  explicit ExternDefiner(clang::CompilerInstance& compiler) : compiler_(compiler) {}
+
+  void HandleTranslationUnit(clang::ASTContext& context) override {
+    if (!context.getDiagnostics().hasErrorOccurred()) visit(*context.getTranslationUnitDecl());
+  }
+
+ private:
+  void visit(clang::DeclContext& scope) {
+    for (clang::Decl* declaration : scope.decls()) {
+      if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration)) {
+        visit(*llvm::cast<clang::DeclContext>(declaration));
+      }
+      auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
+      if (variable != nullptr && lacksDefinition(*variable) && variable->isUsed()) {
+        define(*variable);
+      }
+    }
+  }
+
+  void define(clang::VarDecl& variable) {
+    variable.setStorageClass(clang::SC_None);
+    compiler_.getASTConsumer().HandleTopLevelDecl(clang::DeclGroupRef(&variable));
+    clang::DiagnosticsEngine& engine = compiler_.getDiagnostics();
+    if (engine.getIgnoreAllWarnings()) return;
+    engine.Report(variable.getLocation(),
+                  engine.getCustomDiagID(clang::DiagnosticsEngine::Warning,
+                                         "without -rdc, this file gets its own copy of %0"))
+        << &variable;
+  }
+
+  clang::CompilerInstance& compiler_;
+};
+
+/// nvcc parses the preprocessor's output, so `#define UNROLL #pragma unroll` works there. Here it
+/// becomes `_Pragma("unroll")`.
+class PragmaMacros : public clang::PPCallbacks {
+ public:
+  explicit PragmaMacros(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
+
+  void MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) override {
+    const clang::MacroInfo& macro = *directive->getMacroInfo();
+    const llvm::ArrayRef<clang::Token> body = macro.tokens();
+    if (macro.isFunctionLike() || body.size() < 2 || body[0].isNot(clang::tok::hash) ||
+        preprocessor_.getSpelling(body[1]) != "pragma") {
+      return;
+    }
+    std::string words;
+    for (const clang::Token& token : body.drop_front(2)) {
+      words += preprocessor_.getSpelling(token) + " ";
+    }
+    clang::MacroInfo* replacement = preprocessor_.AllocateMacroInfo(macro.getDefinitionLoc());
+    replacement->setDefinitionEndLoc(macro.getDefinitionEndLoc());
+    replacement->setIsAllowRedefinitionsWithoutWarning(true);
+    replacement->setTokens(keep("_Pragma(\"" + clang::Lexer::Stringify(words) + "\")"),
+                           preprocessor_.getPreprocessorAllocator());
+    preprocessor_.appendDefMacroDirective(name.getIdentifierInfo(), replacement);
+  }
+
+ private:
+  /// Copies the text to where its tokens can point.
+  std::vector<clang::Token> keep(const std::string& text) {
+    clang::Token whole;
+    whole.startToken();
+    whole.setKind(clang::tok::string_literal);
+    preprocessor_.CreateString(text, whole);
+    return lexText(preprocessor_, {whole.getLiteralData(), text.size()}, whole.getLocation());
+  }
+
+  clang::Preprocessor& preprocessor_;
+};
+
 }  // namespace
 
 void lowerError(clang::DiagnosticsEngine& engine, unsigned error, clang::diag::Severity severity) {
@@ -225,11 +307,15 @@ std::unique_ptr<clang::ASTConsumer> createDialectConsumer() {
   return std::make_unique<AliasRemover>();
 }
 
+std::unique_ptr<clang::ASTConsumer> createExternDefiner(clang::CompilerInstance& compiler) {
+  return std::make_unique<ExternDefiner>(compiler);
+}
+
 void adoptNvccDialect(clang::CompilerInstance& compiler) {
   using clang::diag::Severity;
   offerRetiredNames(compiler);
   clang::Preprocessor& preprocessor = compiler.getPreprocessor();
-  allowPragmasInMacros(preprocessor);
+  preprocessor.addPPCallbacks(std::make_unique<PragmaMacros>(preprocessor));
   preprocessor.setPredefines(
       "#pragma clang attribute smelt.push(__attribute__((smelt_nvcc_dialect)), "
       "apply_to = any(function, variable))\n" +

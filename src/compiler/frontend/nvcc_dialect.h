@@ -19,6 +19,10 @@ void adoptNvccDialect(clang::CompilerInstance& compiler);
 /// The part of the dialect that must see each declaration before the code generator does.
 std::unique_ptr<clang::ASTConsumer> createDialectConsumer();
 
+/// Without -rdc, nvcc gives a file its own copy of an `extern` device variable that it does not
+/// define. This too must come before the code generator.
+std::unique_ptr<clang::ASTConsumer> createExternDefiner(clang::CompilerInstance& compiler);
+
 /// Makes a host function __host__ __device__, as Clang does with a constexpr one.
 void allowOnBothSides(clang::FunctionDecl& function);
 
