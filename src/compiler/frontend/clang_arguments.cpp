@@ -65,8 +65,11 @@ void addLeniency(Arguments& arguments, Language language) {
     return;
   }
   add(arguments, {"-Wno-error=c++11-narrowing", "-Wno-error=reserved-user-defined-literal",
-                  "-Wno-error=invalid-constexpr", "-Wno-register", "-Wno-deprecated-register",
-                  "-Wno-missing-template-arg-list-after-template-kw", "-Wno-vla-cxx-extension",
+                  "-Wno-error=invalid-constexpr", "-Wno-error=non-pod-varargs", "-Wno-register",
+                  "-Wno-deprecated-register", "-Wno-missing-template-arg-list-after-template-kw",
+                  "-Wno-vla-cxx-extension",
+                  // Old code names no standard, and now gets C++17.
+                  "-Wno-dynamic-exception-spec", "-Wno-increment-bool", "-Wno-static-float-init",
                   // A function that forgets to return a value still returns.
                   "-fno-strict-return"});
 }
