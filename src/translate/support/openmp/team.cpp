@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <chrono>
 #include <climits>
 #include <cstdarg>
@@ -34,16 +35,25 @@ thread_local Member* current = nullptr;
   std::_Exit(EXIT_FAILURE);
 }
 
+std::string_view variable(const char* name) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? text : "";
+}
+
+/// The first number in the text, unless there is none above zero.
+int countIn(std::string_view text, int otherwise) {
+  text.remove_prefix(std::min(text.find_first_of("-0123456789"), text.size()));
+  int count = 0;
+  std::from_chars(text.data(), text.data() + text.size(), count);
+  return count > 0 ? count : otherwise;
+}
+
 Settings settingsFromEnvironment() {
-  Settings settings = {.threads = omp_get_num_procs()};
-  if (const char* text = std::getenv("OMP_NUM_THREADS"); text != nullptr && std::atoi(text) > 0)
-    settings.threads = std::atoi(text);
-  const char* text = std::getenv("OMP_SCHEDULE");
-  const std::string_view schedule = text != nullptr ? text : "";
+  const std::string_view schedule = variable("OMP_SCHEDULE");
+  Settings settings = {.threads = countIn(variable("OMP_NUM_THREADS"), omp_get_num_procs()),
+                       .chunk = countIn(schedule, 0)};
   if (schedule.find("dynamic") != std::string_view::npos) settings.schedule = omp_sched_dynamic;
   if (schedule.find("guided") != std::string_view::npos) settings.schedule = omp_sched_guided;
-  if (const size_t comma = schedule.find(','); comma != std::string_view::npos)
-    settings.chunk = std::atoi(text + comma + 1);
   return settings;
 }
 
