@@ -41,20 +41,18 @@ std::unique_ptr<TargetMachine> createHostMachine() {
   std::string error;
   const Target* target = TargetRegistry::lookupTarget(triple, error);
   if (target == nullptr) fail(error);
+  // Only what speeds up arithmetic. Newer features invite masked accesses, which checkAccesses does
+  // not know, so a shader would pass on one processor and crash on the next.
+  const StringMap<bool> present = sys::getHostCPUFeatures();
   std::string features;
-  for (const auto& [name, present] : sys::getHostCPUFeatures()) {
-    features += (present ? "+" : "-") + name.str() + ",";
+  for (const char* name : {"avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "popcnt", "sse4.2"}) {
+    if (present.lookup(name)) features += std::string("+") + name + ",";
   }
   return std::unique_ptr<TargetMachine>(target->createTargetMachine(
       triple, "generic", features, {}, Reloc::PIC_, {}, CodeGenOptLevel::Less));
 }
 
-void runPasses(Module& module, TargetMachine& machine, StringRef pipeline, bool unrolls = false) {
-  PipelineTuningOptions tuning;
-  // A wider access would hide the alignment of those that it replaces.
-  tuning.LoopVectorization = tuning.SLPVectorization = tuning.LoopInterleaving = false;
-  tuning.LoopUnrolling = unrolls;
-  PassBuilder builder(&machine, tuning);
+void runPasses(Module& module, PassBuilder& builder, ModulePassManager passes) {
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;
@@ -64,9 +62,24 @@ void runPasses(Module& module, TargetMachine& machine, StringRef pipeline, bool 
   builder.registerCGSCCAnalyses(components);
   builder.registerModuleAnalyses(modules);
   builder.crossRegisterProxies(loops, functions, components, modules);
+  passes.run(module, modules);
+}
+
+void runPasses(Module& module, TargetMachine& machine, StringRef pipeline) {
+  PassBuilder builder(&machine);
   ModulePassManager passes;
   cantFail(builder.parsePassPipeline(passes, pipeline));
-  passes.run(module, modules);
+  runPasses(module, builder, std::move(passes));
+}
+
+// Not the text "default<O2>", which turns the vectorisers on whatever the tuning says.
+void optimise(Module& module, TargetMachine& machine, bool unrolls) {
+  PipelineTuningOptions tuning;
+  // A wider access would hide the alignment of those that it replaces.
+  tuning.LoopVectorization = tuning.SLPVectorization = tuning.LoopInterleaving = false;
+  tuning.LoopUnrolling = unrolls;
+  PassBuilder builder(&machine, tuning);
+  runPasses(module, builder, builder.buildPerModuleDefaultPipeline(OptimizationLevel::O2));
 }
 
 // Clang made the module for SPIR, with annotations that have now been read.
@@ -125,7 +138,7 @@ void lower(Module& module, const Signatures& signatures, TargetMachine& machine)
   hardenArithmetic(module);
   addEntryPoints(module, signatures, waiting, addressOfRegion);
   // Before accesses are checked, so that the optimiser can punish broken aliasing rules.
-  runPasses(module, machine, "default<O2>");
+  optimise(module, machine, /*unrolls=*/false);
   checkComplete(module);
   checkAccesses(module);
 }
@@ -141,7 +154,7 @@ void lowerUnchecked(Module& module, const Signatures& signatures, TargetMachine&
   foldConstants(module, constants);
   runPasses(module, machine, "always-inline");
   replaceCheapHostCalls(module);
-  runPasses(module, machine, "default<O2>", /*unrolls=*/true);
+  optimise(module, machine, /*unrolls=*/true);
   checkComplete(module);
 }
 

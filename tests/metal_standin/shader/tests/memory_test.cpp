@@ -31,6 +31,19 @@ TEST(Memory, ChecksDeviceAccesses) {
   EXPECT_EQ(other, (Words{10, 5, 12, 13}));
 }
 
+// With AVX-512, a vectoriser would make gathers of these loads.
+TEST(Memory, ChecksEachScatteredLoadOfALoop) {
+  KernelRun kernel(R"(
+    uint sum = 0;
+    for (uint k = 0; k < 256; ++k) sum += out[out[k]];
+    out[256] = sum;)");
+  std::ranges::copy(tabulate(256, [](uint32_t k) { return 255 - k; }), kernel.out.begin());
+  EXPECT_EQ(kernel(), "");
+  EXPECT_EQ(kernel.out[256], 255 * 128);
+  kernel.out[100] = kernel.out.size();
+  EXPECT_TRUE(mentions(kernel(), "outside the resident buffers"));
+}
+
 TEST(Memory, ChecksTheBoundsOfThreadgroupAndThreadMemory) {
   KernelRun kernel(R"(
     threadgroup uint tile[4];
