@@ -35,8 +35,11 @@ def build(folder: Path) -> dict[str, Command]:
 
 
 def measure(commands: dict[str, Command], rounds: int) -> dict[str, dict[str, float]]:
-    """The least milliseconds, by kernel and version. The versions take turns."""
-    times: dict[str, dict[str, float]] = {}
+    """The median milliseconds, by kernel and version. The versions take turns.
+
+    Not the least: now and then a run of the stand-in takes half its usual time.
+    """
+    times: dict[str, dict[str, list[float]]] = {}
     checksums: dict[str, float] = {}
     for version, command in list(commands.items()) * rounds:
         for line in execute([*command, "8" if ON_GPU else "1"], SETTINGS).splitlines():
@@ -44,9 +47,12 @@ def measure(commands: dict[str, Command], rounds: int) -> dict[str, dict[str, fl
             first = checksums.setdefault(kernel, float(checksum))
             if not math.isclose(first, float(checksum), rel_tol=1e-4):
                 raise BenchError(f"{kernel} gave both {first} and {checksum}")
-            best = times.setdefault(kernel, {})
-            best[version] = min(best.get(version, math.inf), float(device if ON_GPU else processor))
-    return times
+            samples = times.setdefault(kernel, {}).setdefault(version, [])
+            samples.append(float(device if ON_GPU else processor))
+    return {
+        kernel: {version: statistics.median(samples) for version, samples in versions.items()}
+        for kernel, versions in times.items()
+    }
 
 
 def main() -> None:
@@ -59,10 +65,10 @@ def main() -> None:
         "Timed on the GPU" if ON_GPU else "Timed on the Metal stand-in, in processor time: no GPU"
     )
     print(f"{'kernel':<10}{'smeltcc, ms':>13}{'translated, ms':>16}{'ratio':>8}")
-    for kernel, best in times.items():
-        compiled, translated = best["smeltcc"], best["translated"]
+    for kernel, medians in times.items():
+        compiled, translated = medians["smeltcc"], medians["translated"]
         print(f"{kernel:<10}{compiled:>13.2f}{translated:>16.2f}{translated / compiled:>8.2f}")
-    ratios = [best["translated"] / best["smeltcc"] for best in times.values()]
+    ratios = [medians["translated"] / medians["smeltcc"] for medians in times.values()]
     print(f"Geometric mean of the ratios: {statistics.geometric_mean(ratios):.2f}")
 
 
