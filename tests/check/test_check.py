@@ -229,6 +229,10 @@ def test_kernels_loaded_late_need_the_setting(smeltcc, tmp_path):
     assert (result.stdout, result.returncode) == ("launched\n", 1)
 
 
+# These break CUDA's rule for barriers on purpose, since real programs do.
+DIVERGING_KERNELS = {"language/lockstep": "barrierInEachArm", "language/late_lanes": "skipBarrier"}
+
+
 def cases():
     for expected in sorted(CASES.glob("*/*.expected")):
         name = f"{expected.parent.name}/{expected.stem}"
@@ -241,8 +245,7 @@ def test_case_is_clean(name, smeltcc, tmp_path):
     flags = ["--check", "-std=c++17", *harness.extra_flags(source)]
     smeltcc(source, *flags, "-o", tmp_path / "case", cwd=source.parent)
     result = run_checked(tmp_path / "case")
-    # This kernel breaks CUDA's rule on purpose, since real programs do.
-    excused = [(BARRIER, "barrierInEachArm")] if name == "language/lockstep" else []
+    excused = [(BARRIER, DIVERGING_KERNELS[name])] if name in DIVERGING_KERNELS else []
     found = re.findall(r": error: (.*)\n(?:    .*\n)*  in kernel ([^(]*)", result.stderr)
     assert found == excused, result.stderr
     assert result.stdout == source.with_suffix(".expected").read_bytes().decode()
