@@ -112,7 +112,7 @@ llvm::Expected<shader::Module> buildShaders(llvm::Module& module, const lower::T
 
 void emitShader(const shader::Function& kernel, const lower::Target& target, image::Code& code) {
   shader::describeArguments(kernel, code);
-  if (target.includesApple && !target.includesMoltenVk) {
+  if (target.isMetal()) {
     msl::emit(kernel, code);
   } else {
     spirv::emit(kernel, target, code);

@@ -13,7 +13,6 @@ add_library(smelt_frontend STATIC
   device_units.cpp
   diagnostic_log.cpp
   frontend.cpp
-  launch_brackets.cpp
   layout_check.cpp
   managed_addresses.cpp
   module_interface.cpp
@@ -22,6 +21,7 @@ add_library(smelt_frontend STATIC
   registration.cpp
   relocatable.cpp
   repairs.cpp
+  respelled_files.cpp
   retired_names.cpp
   source_limits.cpp
   token_edits.cpp

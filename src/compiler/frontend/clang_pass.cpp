@@ -20,10 +20,10 @@
 #include "compiler/frontend/dependency_recorder.h"
 #include "compiler/frontend/device_declval.h"
 #include "compiler/frontend/diagnostic_log.h"
-#include "compiler/frontend/launch_brackets.h"
 #include "compiler/frontend/managed_addresses.h"
 #include "compiler/frontend/nvcc_dialect.h"
 #include "compiler/frontend/relocatable.h"
+#include "compiler/frontend/respelled_files.h"
 #include "compiler/frontend/source_limits.h"
 #include "compiler/large_stack.h"
 #include "compiler/llvm_passes.h"
@@ -228,7 +228,7 @@ void ClangPass::restart() {
   state_->compiler = std::make_unique<clang::CompilerInstance>(std::move(invocation));
   clang::CompilerInstance& compiler = *state_->compiler;
   auto files = state_->recorder->watch(disk_);
-  compiler.createVirtualFileSystem(compiler.getLangOpts().CUDA ? joinLaunchBrackets(files) : files);
+  compiler.createVirtualFileSystem(compiler.getLangOpts().CUDA ? respellForClang(files) : files);
   compiler.createDiagnostics(&state_->log, /*ShouldOwnClient=*/false);
   compiler.addDependencyCollector(state_->recorder);
   state_->context.setDiagnosticHandler(

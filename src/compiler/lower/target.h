@@ -39,6 +39,8 @@ struct Target {
   uint32_t matrixRows = 0;
   /// How much of the argument block can be read without going through memory.
   uint32_t inlineArgumentBytes = 0;
+
+  constexpr bool isMetal() const { return includesApple && !includesMoltenVk; }
 };
 
 inline constexpr Target cpuTarget = {

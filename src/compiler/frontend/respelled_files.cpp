@@ -1,4 +1,4 @@
-#include "compiler/frontend/launch_brackets.h"
+#include "compiler/frontend/respelled_files.h"
 
 #include <string>
 #include <vector>
@@ -90,7 +90,7 @@ bool mayHaveLaunchOrAsm(llvm::StringRef text) {
   return false;
 }
 
-std::unique_ptr<llvm::MemoryBuffer> joined(std::unique_ptr<llvm::MemoryBuffer> file) {
+std::unique_ptr<llvm::MemoryBuffer> respelled(std::unique_ptr<llvm::MemoryBuffer> file) {
   if (!mayHaveLaunchOrAsm(file->getBuffer())) return file;
   // The lexer needs a terminator, which the file's own buffer may lack.
   std::string text = file->getBuffer().str();
@@ -110,9 +110,9 @@ std::unique_ptr<llvm::MemoryBuffer> joined(std::unique_ptr<llvm::MemoryBuffer> f
   return llvm::MemoryBuffer::getMemBufferCopy(text, file->getBufferIdentifier());
 }
 
-class JoinedFile : public llvm::vfs::File {
+class RespelledFile : public llvm::vfs::File {
  public:
-  explicit JoinedFile(std::unique_ptr<llvm::vfs::File> file) : file_(std::move(file)) {}
+  explicit RespelledFile(std::unique_ptr<llvm::vfs::File> file) : file_(std::move(file)) {}
 
   llvm::ErrorOr<llvm::vfs::Status> status() override { return file_->status(); }
   llvm::ErrorOr<std::string> getName() override { return file_->getName(); }
@@ -123,14 +123,14 @@ class JoinedFile : public llvm::vfs::File {
                                                                bool isVolatile) override {
     auto buffer = file_->getBuffer(name, size, terminated, isVolatile);
     if (!buffer) return buffer;
-    return joined(std::move(*buffer));
+    return respelled(std::move(*buffer));
   }
 
  private:
   std::unique_ptr<llvm::vfs::File> file_;
 };
 
-class JoiningFileSystem : public llvm::vfs::ProxyFileSystem {
+class RespellingFileSystem : public llvm::vfs::ProxyFileSystem {
  public:
   using ProxyFileSystem::ProxyFileSystem;
 
@@ -138,7 +138,7 @@ class JoiningFileSystem : public llvm::vfs::ProxyFileSystem {
       const llvm::Twine& path) override {
     auto file = ProxyFileSystem::openFileForRead(path);
     if (!file) return file;
-    return std::make_unique<JoinedFile>(std::move(*file));
+    return std::make_unique<RespelledFile>(std::move(*file));
   }
 
   /// What #embed reads is data.
@@ -150,9 +150,9 @@ class JoiningFileSystem : public llvm::vfs::ProxyFileSystem {
 
 }  // namespace
 
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> joinLaunchBrackets(
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> respellForClang(
     llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files) {
-  return llvm::makeIntrusiveRefCnt<JoiningFileSystem>(std::move(files));
+  return llvm::makeIntrusiveRefCnt<RespellingFileSystem>(std::move(files));
 }
 
 }  // namespace smelt

@@ -8,7 +8,7 @@ namespace smelt {
 
 /// A view of `files` in which a launch's brackets are joined, and such a `%` is a `$`. No other
 /// token changes its place.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> joinLaunchBrackets(
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> respellForClang(
     llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files);
 
 }  // namespace smelt
