@@ -1,4 +1,4 @@
-"""The table that suite.py prints, and the targets for Smelt's time over nvcc's."""
+"""The table of medians and their ratios, and the targets for Smelt's time over nvcc's."""
 
 import statistics
 
@@ -20,9 +20,9 @@ RUNTIME_TARGETS = {
 TARGETS = {DAM_BREAK: 1.0} | RUNTIME_TARGETS
 
 
-def format_row(name: str, times: list[str], ratios: list[str], verdict: str) -> str:
-    cells = [f"{cell:>12}" for cell in times] + [f"{cell:>14}" for cell in ratios]
-    return f"{name:<26}{''.join(cells)}  {verdict}".rstrip()
+def format_row(name: str, cells: list[str], headings: list[str], verdict: str) -> str:
+    padded = (cell.rjust(max(12, len(top) + 2)) for cell, top in zip(cells, headings, strict=True))
+    return f"{name:<26}{''.join(padded)}  {verdict}".rstrip()
 
 
 def format_table(times: Times, with_targets: bool) -> str:
@@ -30,20 +30,20 @@ def format_table(times: Times, with_targets: bool) -> str:
     labels = list(next(iter(times.values())))
     medians = {job: [statistics.median(by[label]) for label in labels] for job, by in times.items()}
     ratios = {job: [time / row[-1] for time in row[:-1]] for job, row in medians.items()}
+    quotients = [f"{label} / {labels[-1]}" for label in labels[:-1]]
+    headings = [f"{label}, ms" for label in labels] + quotients
 
     def row(name: str, cells: list[str], values: list[float], target: float | None) -> str:
         verdict = ""
         if with_targets and target:
             verdict = f"{target:.2f}" + (" MISSED" if max(values) > target else "")
-        return format_row(name, cells, [f"{value:.3f}" for value in values], verdict)
+        return format_row(name, cells + [f"{value:.3f}" for value in values], headings, verdict)
 
     def job_row(job: str) -> str:
         cells = [f"{time:#.4g}" if time < 1000 else f"{time:.0f}" for time in medians[job]]
         return row(job, cells, ratios[job], TARGETS.get(job, KERNEL_TARGET))
 
-    headings = [f"{label}, ms" for label in labels]
-    quotients = [f"{label} / {labels[-1]}" for label in labels[:-1]]
-    lines = [format_row("", headings, quotients, "target" if with_targets else "")]
+    lines = [format_row("", headings, headings, "target" if with_targets else "")]
     kernels = [job for job in times if job not in RUNTIME_TARGETS]
     lines += map(job_row, kernels)
     if kernels and quotients:

@@ -6,12 +6,12 @@ processor time measures how much work a kernel does, and says nothing of its spe
 
 import argparse
 import math
-import statistics
 import sys
 import tempfile
 from pathlib import Path
 
 import common
+import ratios
 from common import ROOT, SMELTCC, BenchError, Command, execute
 
 SOURCE = Path(__file__).with_suffix(".cu")
@@ -29,17 +29,14 @@ def build(folder: Path) -> dict[str, Command]:
     if "from the compiler, because" in (project / "REPORT.md").read_text():
         raise BenchError("a kernel was not translated to readable Metal")
     return {
-        "smeltcc": [ROOT / "dev", "on", "metal", folder / "compiled"],
         "translated": [ROOT / "dev", "run-translated", project],
+        "smeltcc": [ROOT / "dev", "on", "metal", folder / "compiled"],
     }
 
 
-def measure(commands: dict[str, Command], rounds: int) -> dict[str, dict[str, float]]:
-    """The median milliseconds, by kernel and version. The versions take turns.
-
-    Not the least: now and then a run of the stand-in takes half its usual time.
-    """
-    times: dict[str, dict[str, list[float]]] = {}
+def measure(commands: dict[str, Command], rounds: int) -> ratios.Times:
+    """The versions take turns."""
+    times: ratios.Times = {}
     checksums: dict[str, float] = {}
     for version, command in list(commands.items()) * rounds:
         for line in execute([*command, "8" if ON_GPU else "1"], SETTINGS).splitlines():
@@ -49,10 +46,7 @@ def measure(commands: dict[str, Command], rounds: int) -> dict[str, dict[str, fl
                 raise BenchError(f"{kernel} gave both {first} and {checksum}")
             samples = times.setdefault(kernel, {}).setdefault(version, [])
             samples.append(float(device if ON_GPU else processor))
-    return {
-        kernel: {version: statistics.median(samples) for version, samples in versions.items()}
-        for kernel, versions in times.items()
-    }
+    return times
 
 
 def main() -> None:
@@ -64,12 +58,8 @@ def main() -> None:
     print(
         "Timed on the GPU" if ON_GPU else "Timed on the Metal stand-in, in processor time: no GPU"
     )
-    print(f"{'kernel':<10}{'smeltcc, ms':>13}{'translated, ms':>16}{'ratio':>8}")
-    for kernel, medians in times.items():
-        compiled, translated = medians["smeltcc"], medians["translated"]
-        print(f"{kernel:<10}{compiled:>13.2f}{translated:>16.2f}{translated / compiled:>8.2f}")
-    ratios = [medians["translated"] / medians["smeltcc"] for medians in times.values()]
-    print(f"Geometric mean of the ratios: {statistics.geometric_mean(ratios):.2f}")
+    # Medians, since now and then a run of the stand-in takes half its usual time.
+    print(ratios.format_table(times, with_targets=False))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import harness
 
 INCLUDE = harness.ROOT / "include"
-# Those in smelt/ are reached through these, and hipCUB's .hpp has a test of its own.
+# Those in smelt/ are reached through these, and the .hpp files have tests of their own.
 HEADERS = sorted(
     path.relative_to(INCLUDE)
     for path in INCLUDE.rglob("*.h")
